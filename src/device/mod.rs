@@ -1,0 +1,112 @@
+//! The seam between the engine and a device. Nothing above it knows which kind of device it drives.
+
+mod conditions;
+mod input;
+mod observation;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+pub use conditions::Conditions;
+use image::RgbaImage;
+pub use input::{Input, Intent};
+pub use observation::{Observation, Resources, RuleHit, State};
+use serde::{Deserialize, Serialize};
+
+use crate::app::App;
+
+pub type Result<T> = std::result::Result<T, DeviceError>;
+
+/// None of these says anything about the app's behaviour, so none becomes a finding by itself.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum DeviceError {
+    /// The device is gone or does not answer.
+    #[error("{0}")]
+    Lost(String),
+    /// The link broke and was mended. An input under way may or may not have arrived, so it must not be sent again.
+    #[error("{0}")]
+    Disturbed(String),
+    /// The device works, but will not do this. The text says what to do about it.
+    #[error("{0}")]
+    Refused(String),
+    /// Android refuses to install the app because of the app's own manifest.
+    #[error("{0}")]
+    Malformed(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeviceKind {
+    Sim,
+    Adb,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeviceInfo {
+    pub kind: DeviceKind,
+    pub api: u32,
+    /// The Android version, such as "14".
+    pub release: String,
+    pub model: String,
+    /// The locale that applies when the conditions name none.
+    pub locale: String,
+    /// Whether it can take screenshots.
+    pub pixels: bool,
+}
+
+/// What becomes of the app's stored data and grants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Data {
+    Keep,
+    Discard,
+}
+
+/// How permission dialogs are answered, on every device alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Permissions {
+    #[default]
+    Allow,
+    Deny,
+    /// Leaves the dialog on screen, for a client that answers it itself.
+    #[value(hide = true)]
+    Ask,
+}
+
+/// Tells the user, in one line, what slow or surprising thing a device is doing.
+pub type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
+
+pub enum Notice {
+    /// Replaces the previous status.
+    Status(String),
+    /// Stays on the terminal.
+    Message(String),
+}
+
+/// Every call has a deadline of its own.
+#[async_trait]
+pub trait Device: Send {
+    fn info(&self) -> &DeviceInfo;
+
+    /// Makes `app` the app under test, stopped. With `Data::Keep` over another build, this is an upgrade.
+    async fn install(&mut self, app: &App, data: Data) -> Result<()>;
+
+    /// Force-stops the app.
+    async fn reset(&mut self, data: Data) -> Result<()>;
+
+    /// Brings the device to exactly these conditions: an unset one returns to the device's own value.
+    async fn configure(&mut self, conditions: &Conditions) -> Result<()>;
+
+    async fn perform(&mut self, input: &Input) -> Result<()>;
+
+    /// Waits until the screen settles or a bound passes. Permission and error dialogs are dealt with on the way.
+    async fn observe(&mut self) -> Result<Observation>;
+
+    /// None when the screen cannot be captured.
+    async fn screenshot(&mut self) -> Result<Option<RgbaImage>>;
+
+    async fn resources(&mut self) -> Result<Resources>;
+
+    /// Restores all that was changed on the device.
+    async fn close(&mut self) -> Result<()>;
+}

@@ -1,0 +1,11 @@
+//! Lockstep is a command-line tool. Its commands and files are public; the modules of this library are not.
+#![doc(hidden)]
+
+pub mod app;
+pub mod cache;
+pub mod cli;
+pub mod compare;
+pub mod device;
+pub mod logcat;
+pub mod screen;
+pub mod text;
