@@ -1,0 +1,93 @@
+package lockstep.dex;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.util.Collections;
+import java.util.Enumeration;
+
+/**
+ * The class loader of one process of the app. It sees the app and what this level of Android has,
+ * and never the host's libraries.
+ */
+public final class AppLoader extends ClassLoader {
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final AppCode code;
+  private final ClassLoader sandbox;
+  private final Class<?> bridge;
+
+  AppLoader(AppCode code, ClassLoader sandbox, ProcessHooks hooks) {
+    super(getPlatformClassLoader());
+    this.code = code;
+    this.sandbox = sandbox;
+    try (InputStream in = Bridge.class.getResourceAsStream("Bridge.class")) {
+      bridge = define(Bridge.class.getName(), in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    setOnBridge("hooks", hooks);
+  }
+
+  /**
+   * From now on, a thread in this process's code throws {@link ProcessKilled} at its next method
+   * entry or backward jump.
+   */
+  public void kill() {
+    setOnBridge("killed", true);
+  }
+
+  /** Android's wording for a class that is not there. */
+  public static ClassNotFoundException notFound(String name) {
+    return new ClassNotFoundException(
+        "Didn't find class \"" + name + "\" on path: DexPathList[[zip file \"base.apk\"]]");
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      String type = name.replace('.', '/');
+      if (type.startsWith("lockstep/dex/")) {
+        return Bridge.class.getClassLoader().loadClass(name);
+      }
+      if (type.startsWith(Linker.PLACEHOLDERS)) {
+        return define(name, Linker.placeholder(type));
+      }
+      return switch (code.origin(type)) {
+        case JDK -> getParent().loadClass(name);
+        case FRAMEWORK -> sandbox.loadClass(name);
+        case APP -> define(name, code.linked(type));
+        case ABSENT -> throw notFound(name);
+      };
+    }
+  }
+
+  @Override
+  protected URL findResource(String name) {
+    return code.resources(name).stream().findFirst().orElse(null);
+  }
+
+  @Override
+  protected Enumeration<URL> findResources(String name) {
+    return Collections.enumeration(code.resources(name));
+  }
+
+  private Class<?> define(String name, byte[] bytes) {
+    return defineClass(name, bytes, 0, bytes.length);
+  }
+
+  private void setOnBridge(String field, Object value) {
+    try {
+      bridge.getField(field).set(null, value);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package lockstep.dex;
+
+import java.time.Clock;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Calendar;
+
+/**
+ * What translated code calls. Each {@link AppLoader} defines its own copy of this class, so the
+ * static fields belong to one process.
+ */
+public final class Bridge {
+  public static ProcessHooks hooks;
+  public static volatile boolean killed;
+
+  private Bridge() {}
+
+  public static void poll() {
+    if (killed) {
+      throw new ProcessKilled();
+    }
+  }
+
+  public static void exit(int status) {
+    poll();
+    hooks.exit(status);
+    throw new ProcessKilled();
+  }
+
+  public static void exit(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  public static void killProcess(int pid) {
+    poll();
+    hooks.killProcess(pid);
+    poll();
+  }
+
+  /** An APK's libraries need Android's C library. Failure waits until one is really called. */
+  public static void loadLibrary(String name) {}
+
+  public static void loadLibrary(Runtime runtime, String name) {}
+
+  public static long currentTimeMillis() {
+    return hooks.currentTimeMillis();
+  }
+
+  public static long nanoTime() {
+    return hooks.nanoTime();
+  }
+
+  public static void setToNow(Calendar calendar) {
+    calendar.setTimeInMillis(hooks.currentTimeMillis());
+  }
+
+  public static Clock clock(ZoneId zone) {
+    return new DeviceClock(hooks, zone);
+  }
+
+  public static Clock clock() {
+    return clock(ZoneId.systemDefault());
+  }
+
+  public static Clock utcClock() {
+    return clock(ZoneOffset.UTC);
+  }
+
+  public static void noClass(String type) {
+    var error = new NoClassDefFoundError("Failed resolution of: L" + type + ";");
+    throw fromCaller(error, fromCaller(AppLoader.notFound(type.replace('/', '.')), null));
+  }
+
+  public static void noMethod(String message) {
+    throw fromCaller(new NoSuchMethodError(message), null);
+  }
+
+  public static void noField(String message) {
+    throw fromCaller(new NoSuchFieldError(message), null);
+  }
+
+  public static void cannotRun(String sentence) {
+    throw new CannotRun(sentence);
+  }
+
+  /** On a phone the trace begins in the app's own method. */
+  private static <T extends Throwable> T fromCaller(T error, Throwable cause) {
+    StackTraceElement[] frames = error.getStackTrace();
+    int first = 0;
+    while (frames[first].getClassName().startsWith("lockstep.dex.")) {
+      first++;
+    }
+    error.setStackTrace(Arrays.copyOfRange(frames, first, frames.length));
+    if (cause != null) {
+      error.initCause(cause);
+    }
+    return error;
+  }
+}

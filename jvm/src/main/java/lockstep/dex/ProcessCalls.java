@@ -1,0 +1,114 @@
+package lockstep.dex;
+
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/** Ties a method to its simulated process: it can be killed, and its exits and clocks are ours. */
+final class ProcessCalls extends MethodVisitor {
+  static final String BRIDGE = "lockstep/dex/Bridge";
+
+  /** The most that this class or the linker pushes on top of what a method had. */
+  private static final int EXTRA_STACK = 3;
+
+  /** Methods that are replaced by one of {@link Bridge}, which takes any receiver first. */
+  private static final Map<String, String> REPLACED =
+      Map.ofEntries(
+          Map.entry("java/lang/System.exit", "exit"),
+          Map.entry("java/lang/Runtime.exit", "exit"),
+          Map.entry("java/lang/Runtime.halt", "exit"),
+          Map.entry("android/os/Process.killProcess", "killProcess"),
+          Map.entry("java/lang/System.load", "loadLibrary"),
+          Map.entry("java/lang/System.loadLibrary", "loadLibrary"),
+          Map.entry("java/lang/Runtime.load", "loadLibrary"),
+          Map.entry("java/lang/Runtime.loadLibrary", "loadLibrary"),
+          Map.entry("java/lang/System.currentTimeMillis", "currentTimeMillis"),
+          Map.entry("java/lang/System.nanoTime", "nanoTime"),
+          Map.entry("java/time/Clock.system", "clock"),
+          Map.entry("java/time/Clock.systemDefaultZone", "clock"),
+          Map.entry("java/time/Clock.systemUTC", "utcClock"));
+
+  private final Set<Label> passed = new HashSet<>();
+
+  ProcessCalls(MethodVisitor next) {
+    super(Opcodes.ASM9, next);
+  }
+
+  @Override
+  public void visitCode() {
+    super.visitCode();
+    bridge("poll", "()V");
+  }
+
+  @Override
+  public void visitLabel(Label label) {
+    passed.add(label);
+    super.visitLabel(label);
+  }
+
+  @Override
+  public void visitJumpInsn(int opcode, Label target) {
+    if (passed.contains(target)) {
+      bridge("poll", "()V");
+    }
+    super.visitJumpInsn(opcode, target);
+  }
+
+  @Override
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean onInterface) {
+    String method = owner + "." + name;
+    String arguments = descriptor.substring(0, descriptor.indexOf(')') + 1);
+    if (REPLACED.containsKey(method)) {
+      String receiver = opcode == Opcodes.INVOKESTATIC ? "" : "L" + owner + ";";
+      bridge(REPLACED.get(method), "(" + receiver + descriptor.substring(1));
+    } else if (method.equals("java/util/Date.<init>") && arguments.equals("()")) {
+      bridge("currentTimeMillis", "()J");
+      super.visitMethodInsn(opcode, owner, name, "(J)V", false);
+    } else if (method.equals("java/util/Calendar.getInstance")
+        || method.equals("java/util/GregorianCalendar.getInstance")) {
+      super.visitMethodInsn(opcode, owner, name, descriptor, false);
+      super.visitInsn(Opcodes.DUP);
+      bridge("setToNow", "(Ljava/util/Calendar;)V");
+    } else if (method.equals("java/util/GregorianCalendar.<init>") && !arguments.contains("II")) {
+      constructCalendar(owner, descriptor);
+    } else if (owner.startsWith("java/time/")
+        && name.equals("now")
+        && !arguments.contains("Clock")) {
+      bridge("clock", arguments + "Ljava/time/Clock;");
+      String withClock = "(Ljava/time/Clock;)" + descriptor.substring(arguments.length());
+      super.visitMethodInsn(opcode, owner, name, withClock, false);
+    } else {
+      super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
+    }
+  }
+
+  /** Keeps a copy of the new calendar, which lies under a zone, a locale, both or neither. */
+  private void constructCalendar(String owner, String descriptor) {
+    int[] copyUnderArguments =
+        switch (Type.getArgumentCount(descriptor)) {
+          case 0 -> new int[] {Opcodes.DUP};
+          case 1 -> new int[] {Opcodes.SWAP, Opcodes.DUP_X1, Opcodes.SWAP};
+          default ->
+              new int[] {Opcodes.DUP2_X1, Opcodes.POP2, Opcodes.DUP, Opcodes.DUP2_X2, Opcodes.POP2};
+        };
+    for (int opcode : copyUnderArguments) {
+      super.visitInsn(opcode);
+    }
+    super.visitMethodInsn(Opcodes.INVOKESPECIAL, owner, "<init>", descriptor, false);
+    bridge("setToNow", "(Ljava/util/Calendar;)V");
+  }
+
+  @Override
+  public void visitMaxs(int stack, int locals) {
+    super.visitMaxs(stack + EXTRA_STACK, locals);
+  }
+
+  private void bridge(String name, String descriptor) {
+    super.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, name, descriptor, false);
+  }
+}
