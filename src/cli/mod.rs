@@ -1,5 +1,7 @@
 //! Arguments, prompts and progress: the only code that touches the terminal.
 
+pub mod crashes;
+
 use std::process::ExitCode;
 
 /// The exit codes, which scripts rely on.

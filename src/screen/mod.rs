@@ -1,5 +1,6 @@
 //! What a device shows, and what can be done to it. No I/O.
 
+pub mod dump;
 mod element;
 mod geometry;
 mod tree;
