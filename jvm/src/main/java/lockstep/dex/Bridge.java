@@ -1,10 +1,12 @@
 package lockstep.dex;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.concurrent.TimeUnit;
 
 /**
  * What translated code calls. Each {@link AppLoader} defines its own copy of this class, so the
@@ -49,6 +51,35 @@ public final class Bridge {
 
   public static long nanoTime() {
     return hooks.nanoTime();
+  }
+
+  public static void sleep(long millis) throws InterruptedException {
+    if (millis < 0) {
+      throw new IllegalArgumentException("millis < 0: " + millis);
+    }
+    sleep(TimeUnit.MILLISECONDS, millis);
+  }
+
+  public static void sleep(long millis, int nanos) throws InterruptedException {
+    sleep(nanos > 0 ? millis + 1 : millis);
+  }
+
+  public static void sleep(Duration duration) throws InterruptedException {
+    sleep(TimeUnit.NANOSECONDS, TimeUnit.NANOSECONDS.convert(duration));
+  }
+
+  public static void sleep(TimeUnit unit, long duration) throws InterruptedException {
+    hooks.sleep(Math.max(0, unit.toNanos(duration)));
+    poll();
+  }
+
+  public static void park(long nanos) {
+    hooks.park(nanos);
+    poll();
+  }
+
+  public static void park(Object blocker, long nanos) {
+    park(nanos);
   }
 
   public static void setToNow(Calendar calendar) {

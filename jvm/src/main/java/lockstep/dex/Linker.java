@@ -110,6 +110,10 @@ final class Linker extends MethodVisitor {
       if (opcode == Opcodes.INVOKESTATIC || opcode == Opcodes.INVOKESPECIAL) {
         onInterface = hierarchy.isInterface(owner);
       }
+      // A subclass of Thread calls this under its own name.
+      if (inherited && opcode == Opcodes.INVOKESTATIC && name.equals("sleep")) {
+        owner = "java/lang/Thread";
+      }
     }
     inherited = false;
     super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);

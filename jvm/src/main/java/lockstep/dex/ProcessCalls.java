@@ -28,6 +28,9 @@ final class ProcessCalls extends MethodVisitor {
           Map.entry("java/lang/Runtime.loadLibrary", "loadLibrary"),
           Map.entry("java/lang/System.currentTimeMillis", "currentTimeMillis"),
           Map.entry("java/lang/System.nanoTime", "nanoTime"),
+          Map.entry("java/lang/Thread.sleep", "sleep"),
+          Map.entry("java/util/concurrent/TimeUnit.sleep", "sleep"),
+          Map.entry("java/util/concurrent/locks/LockSupport.parkNanos", "park"),
           Map.entry("java/time/Clock.system", "clock"),
           Map.entry("java/time/Clock.systemDefaultZone", "clock"),
           Map.entry("java/time/Clock.systemUTC", "utcClock"));

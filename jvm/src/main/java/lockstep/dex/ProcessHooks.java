@@ -1,5 +1,8 @@
 package lockstep.dex;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
 /** What an app's code asks of its process, and must not get from the JVM that it shares with us. */
 public interface ProcessHooks {
   /** The device's wall clock. */
@@ -8,6 +11,16 @@ public interface ProcessHooks {
   /** The monotonic clock. The JVM's by default, since its locks and executors wait by that one. */
   default long nanoTime() {
     return System.nanoTime();
+  }
+
+  /** {@code Thread.sleep}, in any of its forms. */
+  default void sleep(long nanos) throws InterruptedException {
+    TimeUnit.NANOSECONDS.sleep(nanos);
+  }
+
+  /** {@code LockSupport.parkNanos}: it must also return when the thread is unparked. */
+  default void park(long nanos) {
+    LockSupport.parkNanos(nanos);
   }
 
   /** The app asked to exit. When this returns, the calling thread gets {@link ProcessKilled}. */
