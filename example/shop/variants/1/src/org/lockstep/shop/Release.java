@@ -1,0 +1,7 @@
+package org.lockstep.shop;
+
+final class Release {
+  static final int NUMBER = 1;
+
+  private Release() {}
+}
