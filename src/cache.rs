@@ -17,9 +17,9 @@ pub fn root() -> Result<PathBuf> {
 ///
 /// A lock keeps a second process from doing the same work, and the folder gets its name only once it is complete, so a
 /// kill leaves nothing that looks finished.
-pub async fn entry(name: &str, fill: impl AsyncFnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+pub async fn entry(name: String, fill: impl AsyncFnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let root = root()?;
-    let folder = root.join(name);
+    let folder = root.join(&name);
     if folder.is_dir() {
         return Ok(folder);
     }

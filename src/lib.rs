@@ -7,5 +7,6 @@ pub mod cli;
 pub mod compare;
 pub mod device;
 pub mod logcat;
+pub mod process;
 pub mod screen;
 pub mod text;

@@ -62,3 +62,17 @@ pub fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>, digits: usize)
     }
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>()[..digits].to_owned()
 }
+
+/// " Did you mean `x`?", or nothing when no name is near.
+pub fn suggestion<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let typed = typed.to_lowercase();
+    let scored = names.into_iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
+    let nearest = scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0));
+    nearest.map(|(_, name)| format!(" Did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// One word for a POSIX shell, in a command that a person will copy.
+pub fn shell_word(text: &str) -> String {
+    let text = one_line(text);
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), std::borrow::Cow::into_owned)
+}

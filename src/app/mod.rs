@@ -1,8 +1,17 @@
 //! APKs and splits: finding them, and the facts in their manifests.
 
+mod discover;
+mod limits;
+mod manifest;
+mod open;
+
 use std::path::PathBuf;
 
+pub use discover::discover;
+pub use limits::uses_web_view;
 use serde::{Deserialize, Serialize};
+
+use crate::device::Intent;
 
 /// One build of one app.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +35,14 @@ pub struct App {
     pub launcher: Option<String>,
     pub activities: Vec<String>,
     pub permissions: Vec<String>,
+    /// One address for each kind of link that opens the app.
+    pub deep_links: Vec<Intent>,
+    /// The other intents that its exported activities ask for.
+    pub activity_intents: Vec<Intent>,
+    /// The broadcasts that its receivers ask for.
+    pub broadcasts: Vec<Intent>,
+    /// What it holds that the simulated device cannot run, a sentence each.
+    pub simulator_limits: Vec<String>,
     /// It was named by its package and is on the devices already, so it is never installed or removed.
     pub preinstalled: bool,
 }

@@ -3,6 +3,8 @@
 mod conditions;
 mod input;
 mod observation;
+pub mod sim;
+mod spec;
 
 use std::sync::Arc;
 
@@ -12,6 +14,7 @@ use image::RgbaImage;
 pub use input::{Input, Intent};
 pub use observation::{Observation, Resources, RuleHit, State};
 use serde::{Deserialize, Serialize};
+pub use spec::{Address, DeviceSpec};
 
 use crate::app::App;
 
@@ -81,6 +84,10 @@ pub enum Notice {
     Status(String),
     /// Stays on the terminal.
     Message(String),
+    /// Replaces one device's line.
+    Device { name: String, status: String },
+    /// Removes every status.
+    Done,
 }
 
 /// Every call has a deadline of its own.

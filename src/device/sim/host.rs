@@ -1,0 +1,150 @@
+//! One JVM that runs one app on one level, spoken to as docs/host-protocol.md describes.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::Context;
+use itertools::Itertools;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStdin, ChildStdout};
+use tokio::time::timeout;
+
+use super::Options;
+use super::confine::{Allowance, confine};
+use super::toolchain::{Toolchain, source_version};
+use crate::app::App;
+use crate::device::{Conditions, DeviceError, Result};
+use crate::{cache, process, text};
+
+/// Long, because a first launch translates the app's code, perhaps on a busy machine. The host itself notices a hung app.
+const DEADLINE: Duration = Duration::from_mins(4);
+
+pub struct Boot<'a> {
+    pub api: u32,
+    pub app: &'a App,
+    pub folder: &'a Path,
+    pub target_sdk: Option<u32>,
+    pub conditions: &'a Conditions,
+}
+
+pub struct Host {
+    child: Child,
+    requests: ChildStdin,
+    answers: BufReader<ChildStdout>,
+    folder: PathBuf,
+    class_cache: PathBuf,
+    /// The answer to the boot line.
+    pub greeting: Value,
+}
+
+impl Host {
+    pub async fn boot(boot: Boot<'_>, options: &Options) -> Result<Host> {
+        let (mut host, description) =
+            Host::spawn(&boot, options).await.map_err(|error| DeviceError::Refused(format!("{error:#}")))?;
+        host.greeting = host.request(&description).await?;
+        match host.greeting["refused"].as_str() {
+            Some(cause) => Err(DeviceError::Malformed(cause.to_owned())),
+            None => Ok(host),
+        }
+    }
+
+    async fn spawn(boot: &Boot<'_>, options: &Options) -> anyhow::Result<(Host, Value)> {
+        let toolchain = Toolchain::prepare(&options.notify).await?;
+        let framework = toolchain.framework(boot.api, &options.notify).await?;
+        let translator = source_version("src/main/java/lockstep/dex/");
+        let class_cache = cache::root()?.join("classes").join(format!("{}-{translator}", boot.app.build));
+        let temporary = boot.folder.join("tmp");
+        fs::create_dir_all(&class_cache)?;
+        fs::remove_dir_all(&temporary).ok();
+        fs::create_dir_all(&temporary)?;
+        let api_versions = api_versions();
+
+        let mut java = process::command(toolchain.jdk.tool("java"));
+        java.arg(format!("@{}", toolchain.build.join("java-options").display()));
+        java.arg(format!("-Djava.io.tmpdir={}", temporary.display()))
+            .arg(format!("-Duser.home={}", boot.folder.display()));
+        java.arg("-cp").arg(toolchain.class_path()?).arg("lockstep.sim.Main");
+        java.current_dir(boot.folder).env_clear().env("LANG", "C.UTF-8");
+        // Windows cannot load a library without it.
+        java.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
+        java.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(boot.folder.join("host.log"))?);
+        if options.confined {
+            let own = [&toolchain.libraries, &toolchain.build, &framework, &class_cache];
+            let readable = own.into_iter().chain(&boot.app.apks).chain(&api_versions).cloned().collect();
+            let allowance =
+                Allowance { jdk: &toolchain.jdk.home, readable, writable: boot.folder, network: options.network };
+            confine(&mut java, &allowance)?;
+        }
+        let mut child = java.spawn().context("cannot start the JVM")?;
+        let description = json!({
+            "api": boot.api,
+            "framework": framework.to_string_lossy(),
+            "apks": boot.app.apks.iter().map(|apk| apk.to_string_lossy()).collect_vec(),
+            "package": boot.app.package,
+            "target_sdk": boot.target_sdk.unwrap_or(boot.app.target_sdk),
+            "folder": boot.folder.to_string_lossy(),
+            "class_cache": class_cache.to_string_lossy(),
+            "api_versions": api_versions.as_deref().map(Path::to_string_lossy),
+            "permissions": options.permissions,
+            "conditions": boot.conditions,
+        });
+        let requests = child.stdin.take().context("the JVM has no input")?;
+        let answers = BufReader::new(child.stdout.take().context("the JVM has no output")?);
+        Ok((
+            Host { child, requests, answers, folder: boot.folder.to_owned(), class_cache, greeting: Value::Null },
+            description,
+        ))
+    }
+
+    pub async fn request(&mut self, request: &Value) -> Result<Value> {
+        let exchange = async {
+            self.requests.write_all(format!("{request}\n").as_bytes()).await.ok()?;
+            let mut line = Vec::new();
+            // The JVM prints its own warnings to stdout.
+            while !line.starts_with(b"{") {
+                line.clear();
+                self.answers.read_until(b'\n', &mut line).await.ok().filter(|&length| length > 0)?;
+            }
+            serde_json::from_slice::<Value>(&line).ok()
+        };
+        let cause = match timeout(DEADLINE, exchange).await {
+            Ok(Some(answer)) => match answer["error"].as_str() {
+                None => return Ok(answer),
+                Some(error) => return Err(DeviceError::Disturbed(format!("the simulator failed: {error}"))),
+            },
+            Ok(None) => match timeout(Duration::from_secs(2), self.child.wait()).await {
+                Ok(Ok(status)) if status.code().is_none() => format!("its JVM was ended ({status})"),
+                Ok(Ok(status)) => format!("its JVM ended ({status}){}", self.last_words()),
+                _ => "its JVM gave an answer that cannot be read".to_owned(),
+            },
+            Err(_) => format!("its JVM gave no answer for {} s", DEADLINE.as_secs()),
+        };
+        self.child.start_kill().ok();
+        Err(DeviceError::Lost(cause))
+    }
+
+    /// Ends the JVM, and keeps the classes that it translated for the next run of this app.
+    pub async fn shut_down(mut self) {
+        self.child.kill().await.ok();
+        for class in self.folder.join("classes").read_dir().into_iter().flatten().flatten() {
+            fs::rename(class.path(), self.class_cache.join(class.file_name())).ok();
+        }
+    }
+
+    fn last_words(&self) -> String {
+        let log = text::read(&self.folder.join("host.log"), 64).unwrap_or_default();
+        let causes = log.lines().filter(|line| !line.starts_with(['\t', ' ']) && !line.is_empty());
+        causes.tail(3).map(|line| format!("\n  {}", text::shorten(line, 300))).collect()
+    }
+}
+
+/// The newest installed SDK's exact record of which level added each class and method.
+fn api_versions() -> Option<PathBuf> {
+    let sdk = std::env::var_os("ANDROID_HOME").or_else(|| std::env::var_os("ANDROID_SDK_ROOT"))?;
+    let record = |api| Path::new(&sdk).join(format!("platforms/android-{api}/data/api-versions.xml"));
+    // An older platform would not know what came after it.
+    (super::NEWEST - 2..=super::NEWEST).rev().map(record).find(|path| path.is_file())
+}

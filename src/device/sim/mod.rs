@@ -1,0 +1,219 @@
+//! The simulated device: an app's own code on Android's own framework, in a confined JVM.
+
+pub mod confine;
+mod folder;
+mod host;
+mod jdk;
+mod levels;
+pub mod maven;
+mod toolchain;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+pub use folder::DeviceFolder;
+pub use host::{Boot, Host};
+use image::RgbaImage;
+pub use jdk::Jdk;
+pub use levels::{NEWEST, OLDEST, OLDEST_WITH_PIXELS, release};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+pub use toolchain::{Toolchain, is_downloaded};
+
+use super::{
+    Conditions, Data, Device, DeviceError, DeviceInfo, DeviceKind, Input, Notify, Observation, Permissions, Resources,
+    Result, RuleHit, State,
+};
+use crate::app::App;
+use crate::logcat;
+use crate::screen::{Rect, Screen, dump};
+
+#[derive(Clone)]
+pub struct Options {
+    pub permissions: Permissions,
+    pub confined: bool,
+    pub network: bool,
+    pub notify: Notify,
+}
+
+pub struct SimDevice {
+    info: DeviceInfo,
+    options: Options,
+    target_sdk: Option<u32>,
+    conditions: Conditions,
+    app: Option<App>,
+    /// Absent until an app is installed, and after a host had to exit to end its app.
+    host: Option<Host>,
+    folder: DeviceFolder,
+}
+
+pub fn info(api: u32) -> DeviceInfo {
+    DeviceInfo {
+        kind: DeviceKind::Sim,
+        api,
+        release: release(api).to_owned(),
+        model: "simulated".to_owned(),
+        locale: "en-US".to_owned(),
+        pixels: api >= OLDEST_WITH_PIXELS,
+    }
+}
+
+impl SimDevice {
+    pub fn new(api: u32, target_sdk: Option<u32>, options: Options) -> Result<SimDevice> {
+        let folder = DeviceFolder::new().map_err(|error| DeviceError::Refused(format!("{error:#}")))?;
+        Ok(SimDevice {
+            info: info(api),
+            options,
+            target_sdk,
+            conditions: Conditions::default(),
+            app: None,
+            host: None,
+            folder,
+        })
+    }
+
+    async fn host(&mut self) -> Result<&mut Host> {
+        let host = match self.host.take() {
+            Some(host) => host,
+            None => {
+                let app = self.app.as_ref().ok_or_else(|| DeviceError::Refused("no app is installed".into()))?;
+                let (api, folder, target_sdk) = (self.info.api, self.folder.path(), self.target_sdk);
+                Host::boot(Boot { api, app, folder, target_sdk, conditions: &self.conditions }, &self.options).await?
+            }
+        };
+        Ok(self.host.insert(host))
+    }
+
+    async fn ask<T: DeserializeOwned>(&mut self, request: Value) -> Result<T> {
+        let answer = self.host().await?.request(&request).await;
+        if let Err(DeviceError::Disturbed(_)) = answer {
+            // Nothing is known about the state of a host that failed, so the next request gets a new one.
+            self.close().await?;
+        }
+        serde_json::from_value(answer?)
+            .map_err(|error| DeviceError::Lost(format!("its answer cannot be read: {error}")))
+    }
+
+    async fn tell(&mut self, request: Value) -> Result<()> {
+        self.ask::<Value>(request).await.map(drop)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Answer {
+    state: String,
+    activity: Option<String>,
+    outside: Option<String>,
+    hierarchy: Option<String>,
+    size: [i32; 2],
+    density: u32,
+    bars: Vec<Rect>,
+    keyboard: Option<Rect>,
+    settled: bool,
+    clock: u64,
+    log: Vec<String>,
+    toasts: Vec<String>,
+    rules: Vec<RuleHit>,
+    limits: Vec<String>,
+    exiting: bool,
+}
+
+#[async_trait]
+impl Device for SimDevice {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    async fn install(&mut self, app: &App, data: Data) -> Result<()> {
+        if self.app.as_ref().is_none_or(|installed| installed.build != app.build) {
+            if self.host.is_some() {
+                self.reset(data).await?;
+            }
+            self.close().await?;
+            self.app = Some(app.clone());
+        }
+        self.reset(data).await?;
+        if let Some(model) = self.host().await?.greeting["model"].as_str().map(String::from) {
+            self.info.model = model;
+        }
+        Ok(())
+    }
+
+    async fn reset(&mut self, data: Data) -> Result<()> {
+        self.tell(json!({"op": if data == Data::Keep { "stop" } else { "clear" }})).await
+    }
+
+    async fn configure(&mut self, conditions: &Conditions) -> Result<()> {
+        if std::mem::replace(&mut self.conditions, conditions.clone()) != *conditions && self.host.is_some() {
+            self.tell(json!({"op": "configure", "conditions": conditions})).await?;
+        }
+        Ok(())
+    }
+
+    async fn perform(&mut self, input: &Input) -> Result<()> {
+        self.tell(json!(input)).await
+    }
+
+    async fn observe(&mut self) -> Result<Observation> {
+        let answer: Answer = self.ask(json!({"op": "observe"})).await?;
+        if answer.exiting {
+            self.close().await?;
+        }
+        let state = match answer.state.as_str() {
+            "in_app" => State::InApp(Arc::new(Screen {
+                activity: answer.activity.clone().unwrap_or_default(),
+                display: Rect::from([0, 0, answer.size[0], answer.size[1]]),
+                density: answer.density,
+                bars: answer.bars,
+                keyboard: answer.keyboard,
+                elements: dump::parse(&answer.hierarchy.unwrap_or_default())
+                    .map_err(|error| DeviceError::Disturbed(format!("its screen cannot be read: {error}")))?,
+            })),
+            "outside" => State::Outside(answer.outside.unwrap_or_else(|| "other".into())),
+            _ => State::Dead,
+        };
+        let dead = state == State::Dead;
+        Ok(Observation {
+            state,
+            settled: answer.settled,
+            // An app may log a crash report of its own and live on.
+            crashes: if dead { logcat::crashes(&answer.log.join("\n")) } else { Vec::new() },
+            died_in: answer.activity.filter(|_| dead),
+            log: answer.log,
+            toasts: answer.toasts,
+            rules: answer.rules,
+            limits: answer.limits,
+            problems: Vec::new(),
+            clock: Some(answer.clock),
+        })
+    }
+
+    async fn screenshot(&mut self) -> Result<Option<RgbaImage>> {
+        #[derive(Deserialize)]
+        struct Size {
+            width: Option<u32>,
+            height: Option<u32>,
+        }
+        if !self.info.pixels {
+            return Ok(None);
+        }
+        let size: Size = self.ask(json!({"op": "screenshot"})).await?;
+        let read = || {
+            RgbaImage::from_raw(size.width?, size.height?, std::fs::read(self.folder.path().join("screen.rgba")).ok()?)
+        };
+        Ok(read())
+    }
+
+    async fn resources(&mut self) -> Result<Resources> {
+        self.ask(json!({"op": "resources"})).await
+    }
+
+    async fn close(&mut self) -> Result<()> {
+        if let Some(host) = self.host.take() {
+            host.shut_down().await;
+        }
+        Ok(())
+    }
+}

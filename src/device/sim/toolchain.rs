@@ -1,0 +1,121 @@
+//! Builds the embedded `jvm/` project into the cache, and fetches the framework of each level.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use rust_embed::Embed;
+use tokio::process::Command;
+
+use super::jdk::Jdk;
+use super::{levels, maven};
+use crate::device::{Notice, Notify};
+use crate::{cache, process, text};
+
+#[derive(Embed)]
+#[folder = "jvm"]
+#[include = "pom.xml"]
+#[include = "java-options"]
+#[include = "src/main/**"]
+struct Sources;
+
+/// Changes when any embedded file under `prefix` does.
+pub(super) fn source_version(prefix: &str) -> String {
+    let names = Sources::iter().filter(|name| name.starts_with(prefix) || name == "pom.xml").sorted();
+    text::digest(names.filter_map(|name| Sources::get(&name)).map(|file| file.metadata.sha256_hash()), 12)
+}
+
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    pub jdk: Jdk,
+    pub libraries: PathBuf,
+    /// Holds `lockstep.jar` and `java-options`.
+    pub build: PathBuf,
+}
+
+impl Toolchain {
+    pub async fn prepare(notify: &Notify) -> Result<Toolchain> {
+        let jdk = Jdk::find()?;
+        let libraries = cache::entry(format!("libraries-{}", source_version("pom.xml")), async |folder| {
+            fs::write(folder.join("pom.xml"), Sources::get("pom.xml").context("no pom.xml is embedded")?.data)?;
+            let what = "the simulated device's libraries (about 420 MB)";
+            maven::download(&jdk, what, &["copy-dependencies"], folder, notify).await
+        })
+        .await?;
+        let build = cache::entry(format!("jvm-{}", source_version("")), async |folder| {
+            notify(Notice::Status("building the simulated device".into()));
+            compile(&jdk, &libraries, folder).await
+        })
+        .await?;
+        Ok(Toolchain { jdk, libraries, build })
+    }
+
+    pub async fn framework(&self, api: u32, notify: &Notify) -> Result<PathBuf> {
+        let version = levels::framework_version(api);
+        let folder = cache::entry(framework_entry(api), async |folder| {
+            let what = format!("Android {} for sim:{api} (100 to 250 MB)", levels::release(api));
+            let artifact = format!("-Dartifact=org.robolectric:android-all-instrumented:{version}");
+            maven::download(&self.jdk, &what, &["copy", &artifact], folder, notify).await
+        });
+        Ok(folder.await?.join(format!("android-all-instrumented-{version}.jar")))
+    }
+
+    pub fn class_path(&self) -> Result<OsString> {
+        Ok(std::env::join_paths([self.build.join("lockstep.jar")].into_iter().chain(jars(&self.libraries)?))?)
+    }
+}
+
+pub fn is_downloaded(api: u32) -> bool {
+    cache::root().is_ok_and(|root| root.join(framework_entry(api)).is_dir())
+}
+
+fn framework_entry(api: u32) -> String {
+    format!("android-{}", levels::framework_version(api))
+}
+
+/// The framework comes last, since it carries its own copies of some libraries.
+fn jars(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = folder.read_dir()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let jars = files
+        .filter(|name| name.ends_with(".jar"))
+        .sorted_by_key(|name| (name.starts_with("android-all"), name.clone()));
+    Ok(jars.map(|name| folder.join(name)).collect())
+}
+
+async fn compile(jdk: &Jdk, libraries: &Path, folder: &Path) -> Result<()> {
+    let scratch = tempfile::tempdir_in(folder)?;
+    let mut java_files = Vec::new();
+    for name in Sources::iter() {
+        let path = match name.strip_prefix("src/main/resources/") {
+            Some(resource) => scratch.path().join("classes").join(resource),
+            None if name == "java-options" => folder.join(&*name),
+            None => scratch.path().join(&*name),
+        };
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, Sources::get(&name).context("an embedded file is missing")?.data)?;
+        java_files.extend(name.ends_with(".java").then_some(name));
+    }
+    fs::write(scratch.path().join("sources"), java_files.join("\n"))?;
+    let mut javac = process::command(jdk.tool("javac"));
+    javac.args([
+        "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "--release",
+        "21",
+        "-encoding",
+        "UTF-8",
+        "-proc:none",
+    ]);
+    javac.args(["-nowarn", "-d", "classes", "@sources", "-cp"]).arg(std::env::join_paths(jars(libraries)?)?);
+    succeed(javac.current_dir(&scratch)).await?;
+    let mut jar = process::command(jdk.tool("jar"));
+    succeed(jar.args(["--create", "--file", "../lockstep.jar", "-C", "classes", "."]).current_dir(&scratch)).await
+}
+
+async fn succeed(command: &mut Command) -> Result<()> {
+    let output = command.output().await.context("cannot run the JDK's tools")?;
+    ensure!(output.status.success(), "the simulated device did not build:\n{}", text::decode(&output.stderr));
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! Runs the real binary, and provides the APKs that tests run it on.
+#![allow(dead_code, reason = "each test file uses a part of this")]
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub fn repository(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn shop(version: u32) -> String {
+    repository(&format!("example/shop-{version}.apk"))
+}
+
+/// Fetched with npm on first use.
+pub fn api_demos(version: &str) -> String {
+    let apk = format!("{}/apidemos-{version}.apk", env!("CARGO_TARGET_TMPDIR"));
+    if !Path::new(&apk).exists() {
+        let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let fetch = format!("tar xzf \"$(npm pack --silent android-apidemos@{version})\"");
+        assert!(Command::new("sh").args(["-c", &fetch]).current_dir(&scratch).status().unwrap().success());
+        fs::rename(scratch.path().join("package/apks/ApiDemos-debug.apk"), &apk).unwrap();
+    }
+    apk
+}
+
+/// An empty working folder, in which no adb server is reachable unless a test sets one up.
+pub struct Workspace {
+    folder: TempDir,
+    environment: Vec<(String, String)>,
+}
+
+impl Workspace {
+    pub fn new() -> Workspace {
+        Workspace { folder: tempfile::tempdir().unwrap(), environment: Vec::new() }
+    }
+
+    pub fn env(mut self, name: &str, value: impl ToString) -> Workspace {
+        self.environment.push((name.into(), value.to_string()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Workspace {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn command<T: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = T>) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lockstep"));
+        command.args(args).current_dir(&self.folder).envs(self.environment.clone());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run<T: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = T>) -> Finished {
+        self.finished(self.command(args).output().unwrap())
+    }
+
+    pub fn finished(&self, output: Output) -> Finished {
+        let finished = Finished {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            result_dir: self.newest_result_dir().unwrap_or_default(),
+        };
+        assert!(!finished.stderr.contains("panicked"), "{}", finished.stderr);
+        finished
+    }
+
+    pub fn newest_result_dir(&self) -> Option<PathBuf> {
+        let entries = self.path("log").read_dir().ok()?;
+        entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).max()
+    }
+}
+
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+    pub result_dir: PathBuf,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Finished {
+        assert_eq!(self.code, code, "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// On stdout or stderr.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Finished {
+        let (stdout, stderr) = (&self.stdout, &self.stderr);
+        assert!(stdout.contains(words) || stderr.contains(words), "no {words:?} in\n{stdout}\n{stderr}");
+        self
+    }
+
+    /// A file of the result folder.
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.result_dir.join(name)).unwrap()
+    }
+
+    pub fn results(&self) -> Value {
+        serde_json::from_str(&self.read("results.json")).unwrap()
+    }
+
+    /// Each finding of the first run as "KIND SHORT_ACTIVITY DEVICE,DEVICE", sorted.
+    pub fn findings(&self) -> Vec<String> {
+        let results = self.results();
+        let brief = |finding: &Value| {
+            let activity = finding["activity"].as_str().unwrap().rsplit('.').next().unwrap();
+            let devices: Vec<_> = finding["devices"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
+            format!("{} {activity} {}", finding["kind"].as_str().unwrap(), devices.join(","))
+        };
+        let mut findings: Vec<_> = results["runs"][0]["findings"].as_array().unwrap().iter().map(brief).collect();
+        findings.sort();
+        findings
+    }
+}
