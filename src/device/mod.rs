@@ -1,5 +1,6 @@
 //! The seam between the engine and a device. Nothing above it knows which kind of device it drives.
 
+pub mod adb;
 mod conditions;
 mod input;
 mod observation;

@@ -1,0 +1,137 @@
+//! Carrying out an input. Nothing here is ever sent a second time.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use super::backend::Reading;
+use super::device::AdbDevice;
+use super::link::command;
+use super::observe::Seen;
+use super::parse;
+use crate::device::{DeviceError, Input, Intent, Result};
+use crate::screen::{Element, Point, Screen, Tree};
+use crate::text;
+
+const KEY_BACK: u32 = 4;
+const FOCUS_WAIT: Duration = Duration::from_millis(1500);
+
+/// Text that was typed and has yet to be read back.
+pub struct Typed {
+    before: String,
+    wanted: String,
+}
+
+impl Typed {
+    /// An app may filter or reformat what it is given, so only a field that did not change at all has failed.
+    pub fn failure(&self, screen: &Screen) -> Option<String> {
+        let field = focused_field(&screen.elements).filter(|field| !field.password)?;
+        // The agent reports each half of a surrogate pair as a dot.
+        let as_dumped = self.wanted.replace(|c: char| c.len_utf16() == 2, "..");
+        let failed =
+            field.text == self.before && !["", &self.before].contains(&&*self.wanted) && field.text != as_dumped;
+        failed.then(|| format!("a field did not take the text \"{}\"", text::shorten(&self.wanted, 40)))
+    }
+}
+
+fn focused_field(tree: &Tree) -> Option<&Element> {
+    tree.iter().find(|element| element.editable && element.focused)
+}
+
+impl AdbDevice {
+    pub(super) async fn try_perform(&mut self, input: &Input) -> Result<()> {
+        match input {
+            Input::Start { intent } => self.start(intent).await?,
+            Input::Broadcast { intent } => drop(self.am(&["broadcast"], intent).await?),
+            Input::Tap(at) => self.backend().tap(*at).await?,
+            Input::LongTap(at) => self.backend().long_tap(*at).await?,
+            Input::Swipe { from, to, fling } => self.backend().swipe(*from, *to, *fling).await?,
+            Input::SetText { at, text } => self.set_text(*at, text).await?,
+            Input::Key { code } => self.backend().key(*code).await?,
+            Input::HideKeyboard => {
+                // With no keyboard up, Back would leave the screen.
+                if !parse::keyboard_shown(&self.link.shell("dumpsys input_method").await?) {
+                    return Ok(());
+                }
+                self.backend().key(KEY_BACK).await?;
+            }
+            Input::Wait { ms } => {
+                sleep(Duration::from_millis(*ms)).await;
+                return Ok(());
+            }
+        }
+        self.acted = Some(Instant::now());
+        Ok(())
+    }
+
+    async fn start(&mut self, intent: &Intent) -> Result<()> {
+        let began = Instant::now();
+        match self.am(&["start", "-W"], intent).await {
+            Ok(output) => self.startup_ms = self.startup_ms.or(parse::start_time_ms(&output)),
+            // On some levels `-W` waits for ever for an activity that crashes or ends as it opens.
+            Err(DeviceError::Lost(_)) if began.elapsed() >= self.link.patience() && self.has_run() => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn has_run(&self) -> bool {
+        let story = self.log.story();
+        story.ended || story.main_pid().is_some()
+    }
+
+    async fn am(&self, verb: &[&str], intent: &Intent) -> Result<String> {
+        let component = intent.component.as_ref().map(|class| format!("{}/{class}", self.package));
+        let single = [("-a", &intent.action), ("-d", &intent.data), ("-t", &intent.mime_type), ("-n", &component)];
+        let mut words = [&["am"], verb].concat();
+        words.extend(single.iter().filter_map(|(option, value)| Some([*option, value.as_ref()?])).flatten());
+        words.extend(intent.categories.iter().flat_map(|category| ["-c", category]));
+        words.extend(intent.extras.iter().flat_map(|(key, value)| ["--es", key, value]));
+        words.extend(component.is_none().then_some(self.package.as_str()));
+        let output = self.link.shell(&command(words)).await?;
+        match parse::am_failure(&output) {
+            Some(failure) => Err(DeviceError::Refused(failure.to_owned())),
+            None => Ok(output),
+        }
+    }
+
+    async fn set_text(&mut self, at: Point, text: &str) -> Result<()> {
+        self.backend().can_type(text)?;
+        let shown = self.seen.as_ref().and_then(Seen::screen).map(|screen| &screen.elements);
+        let target = shown.and_then(|tree| tree.iter().rfind(|field| field.editable && field.bounds.contains(at)));
+        let before = match target.filter(|field| field.focused) {
+            Some(field) => field.text.clone(),
+            None => {
+                let previous = shown.and_then(focused_field).cloned();
+                self.backend().tap(at).await?;
+                match self.await_focus(previous).await? {
+                    Some(field) => field.text,
+                    // Some fields open a picker when they are tapped.
+                    None => return Ok(()),
+                }
+            }
+        };
+        self.backend().replace_text(before.encode_utf16().count(), text).await?;
+        self.typed = Some(Typed { before, wanted: text.into() });
+        Ok(())
+    }
+
+    /// The keyboard may move the field, so it is known by not being the one that had the focus before.
+    async fn await_focus(&self, previous: Option<Element>) -> Result<Option<Element>> {
+        let deadline = Instant::now() + FOCUS_WAIT;
+        loop {
+            let is_last_try = Instant::now() >= deadline;
+            if let Reading::Window(tree) = self.backend().read().await?
+                && let Some(field) = focused_field(&tree)
+                && field.package == self.package
+                && Some(field) != previous.as_ref()
+            {
+                return Ok(Some(field.clone()));
+            }
+            if is_last_try {
+                return Ok(None);
+            }
+            sleep(Duration::from_millis(30)).await;
+        }
+    }
+}

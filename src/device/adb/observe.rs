@@ -1,0 +1,201 @@
+//! Waiting until a screen has settled, and dealing with the system's dialogs on the way.
+//!
+//! Three signals decide: the window manager names a focused window, that window reads the same twice, and the log has
+//! been read up to a mark written after it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until};
+
+use super::backend::{self, Backend, Reading};
+use super::device::AdbDevice;
+use super::dialogs::{self, Answer};
+use super::log::Story;
+use super::windows::Windows;
+use crate::device::{DeviceError, Observation, Result, State};
+use crate::screen::{Screen, Tree};
+
+/// Two readings closer than a few frames prove nothing.
+const READING_GAP: Duration = Duration::from_millis(50);
+/// How long an app gets to react to an input before it is taken to have ignored it.
+const REACTION: Duration = Duration::from_millis(300);
+/// A dialog gets longer, because a second tap would land on the app.
+const DIALOG_REACTION: Duration = Duration::from_secs(2);
+/// After this long a screen that keeps changing is taken as it is.
+const SETTLING: Duration = Duration::from_secs(3);
+const MAX_DIALOGS: usize = 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Seen {
+    App(Arc<Screen>),
+    Outside(&'static str),
+    Dialog(Answer, Tree),
+    Ended,
+}
+
+impl Seen {
+    pub fn screen(&self) -> Option<&Screen> {
+        match self {
+            Seen::App(screen) => Some(screen),
+            _ => None,
+        }
+    }
+}
+
+struct Sample {
+    reading: Reading,
+    windows: Windows,
+    toast: Option<String>,
+}
+
+impl AdbDevice {
+    pub(super) async fn try_observe(&mut self) -> Result<Observation> {
+        let mut observation = Observation::default();
+        for _ in 0..MAX_DIALOGS {
+            let seen = self.settle(&mut observation).await?;
+            (self.seen, self.acted) = (Some(seen.clone()), None);
+            observation.state = match seen {
+                Seen::Dialog(answer, _) => {
+                    self.problems.extend(answer.problem);
+                    self.backend().tap(answer.at).await?;
+                    self.acted = Some(Instant::now());
+                    continue;
+                }
+                Seen::App(screen) => {
+                    self.problems.extend(self.typed.take().and_then(|typed| typed.failure(&screen)));
+                    self.log.story().left_for = None;
+                    State::InApp(screen)
+                }
+                Seen::Outside(kind) => State::Outside(kind.into()),
+                Seen::Ended => {
+                    // That takes down its error dialog, and whatever Android has restarted.
+                    self.stop_app().await?;
+                    let mut story = std::mem::replace(&mut *self.log.story(), Story::of(&self.package));
+                    (observation.crashes, observation.died_in) = (story.crashes(), story.activity);
+                    observation.log.extend(story.lines);
+                    State::Dead
+                }
+            };
+            observation.log.extend(self.log.story().lines.drain(..));
+            observation.problems = std::mem::take(&mut self.problems);
+            observation.problems.dedup();
+            return Ok(observation);
+        }
+        Err(DeviceError::Disturbed("the system keeps showing dialogs".into()))
+    }
+
+    async fn settle(&mut self, observation: &mut Observation) -> Result<Seen> {
+        let began = Instant::now();
+        let reaction = if matches!(self.seen, Some(Seen::Dialog(..))) { DIALOG_REACTION } else { REACTION };
+        // What the last readings agree on, and when the first of them began.
+        let mut steady: Option<(Seen, Instant)> = None;
+        let mut first_seen = None;
+        let mut prodded = false;
+        loop {
+            let now = Instant::now();
+            let Sample { reading, windows, toast } = self.sample().await?;
+            observation.toasts.extend(toast);
+            observation.settled = true;
+            if self.log.story().ended {
+                return Ok(Seen::Ended);
+            }
+            let in_front = windows.foreground.as_ref().is_some_and(|front| front.package == self.package);
+            let never_idle = matches!(reading, Reading::NeverIdle);
+            match self.interpret(reading, &windows) {
+                Some(seen) => {
+                    let since = steady.take().filter(|(steady, _)| *steady == seen).map_or(now, |(_, since)| since);
+                    let is_news = self.seen.as_ref() != Some(&seen);
+                    // An app that restarts itself shows what lies below it for a moment.
+                    let hold = if is_news && matches!(seen, Seen::Outside(_)) { REACTION } else { READING_GAP };
+                    let has_reacted = is_news || self.acted.is_none_or(|acted| now >= acted + reaction);
+                    // `uiautomator dump` has itself waited for a second of stillness.
+                    observation.settled = has_reacted && (self.agent.is_none() || now >= since + hold);
+                    if observation.settled || now >= *first_seen.get_or_insert(now) + SETTLING {
+                        return self.unless_asleep(seen).await;
+                    }
+                    steady = Some((seen, since));
+                }
+                None if never_idle && in_front => {
+                    let cause = "its screen never stops changing, and only the agent can read such a screen";
+                    return Err(DeviceError::Disturbed(cause.into()));
+                }
+                None if never_idle || now >= began + self.link.patience() * 3 / 2 => {
+                    self.check_awake().await?;
+                    if in_front || windows.foreground.is_none() {
+                        // Mending it restarts the agent, which may be what has gone blind.
+                        return Err(DeviceError::Lost("its screen cannot be read".into()));
+                    }
+                    observation.settled = false;
+                    return Ok(Seen::Outside(self.log.story().left_for.unwrap_or("home")));
+                }
+                None => {
+                    steady = None;
+                    if !prodded && now >= began + self.link.patience() / 8 {
+                        self.check_awake().await?;
+                        // Android calls an app unresponsive only when an input waits for it. This key means nothing.
+                        backend::input(&self.link, "keyevent 0").await?;
+                        prodded = true;
+                    }
+                }
+            }
+            sleep_until(now + READING_GAP).await;
+        }
+    }
+
+    /// A lock screen must not pass for somewhere that the app has led to.
+    async fn unless_asleep(&self, seen: Seen) -> Result<Seen> {
+        if matches!(seen, Seen::Outside(_)) {
+            self.check_awake().await?;
+        }
+        Ok(seen)
+    }
+
+    async fn check_awake(&self) -> Result<()> {
+        if self.is_asleep().await? { Err(DeviceError::Lost("its screen went off".into())) } else { Ok(()) }
+    }
+
+    async fn sample(&mut self) -> Result<Sample> {
+        let script = format!("dumpsys window displays; dumpsys window windows; {}", self.log.mark());
+        let (backend, dumpsys) = (self.backend(), self.link.shell(&script));
+        let (reading, dumpsys, toast) = match backend {
+            Backend::Agent(_) => tokio::try_join!(backend.read(), dumpsys, backend.toast())?,
+            Backend::Stock(_) => (backend.read().await?, dumpsys.await?, None),
+        };
+        self.log.catch_up(&self.link).await?;
+        Ok(Sample { reading, windows: Windows::parse(&dumpsys), toast })
+    }
+
+    /// None in the middle of a transition.
+    fn interpret(&self, reading: Reading, windows: &Windows) -> Option<Seen> {
+        let Reading::Window(tree) = reading else { return None };
+        let (focus, front) = (windows.focus.as_ref()?, windows.foreground.as_ref()?);
+        let story = self.log.story();
+        let owner = &tree[0].package;
+        if let Some((_, process)) = windows.error_dialog() {
+            // For the app's own dialog, the report in the log is what counts.
+            if story.owns(process) || *owner == self.package {
+                return None;
+            }
+        } else if *owner == self.package {
+            let screen = Screen {
+                activity: front.class.clone(),
+                display: windows.display,
+                density: windows.density,
+                bars: windows.bars.clone(),
+                keyboard: windows.keyboard,
+                elements: tree,
+            };
+            return (front.package == self.package).then(|| Seen::App(Arc::new(screen)));
+        }
+        // The active window has not caught up with the focus.
+        if front.package == self.package && focus.contains('/') {
+            return None;
+        }
+        if let Some(answer) = dialogs::answer(windows, &tree, &self.package, self.options.permissions) {
+            return Some(Seen::Dialog(answer, tree));
+        }
+        // An app that opened nothing has simply gone, whether the launcher or the owner's last app lay below it.
+        Some(Seen::Outside(story.left_for.unwrap_or(if front.package == self.package { "other" } else { "home" })))
+    }
+}

@@ -1,0 +1,91 @@
+//! Taking devices for a run: locking them, checking them, and choosing one backend for all.
+
+use std::fs::{self, File, TryLockError};
+
+use anyhow::{Context, bail};
+use futures::future::join_all;
+
+use super::agent::{self, Agent};
+use super::device::AdbDevice;
+use super::link::Link;
+use super::log::Log;
+use super::settings::Settings;
+use super::{Options, Server, parse};
+use crate::device::{Device, DeviceError, Notice, Result};
+use crate::{cache, text};
+
+const LOW_BATTERY: u32 = 15;
+
+/// The two backends read a screen differently, so either every device gets the agent or none does.
+pub async fn open_all(phones: &[(Server, String)], options: &Options) -> Vec<Result<AdbDevice>> {
+    let tell = |message| (options.notify)(Notice::Message(message));
+    let mut devices = join_all(phones.iter().map(|(server, serial)| take(server, serial, options))).await;
+    if options.agent && devices.iter().any(Result::is_ok) {
+        match start_agents(&mut devices, options).await {
+            Ok(()) => tell(format!(
+                "The agent keeps port {} open on each phone, with no password, until the run ends; --no-agent turns it off.",
+                agent::PORT
+            )),
+            Err(reason) => {
+                join_all(devices.iter_mut().flatten().filter_map(|device| device.agent.take()).map(Agent::stop)).await;
+                tell(format!("Using the slower `uiautomator dump`, since the agent did not start: {reason:#}"));
+            }
+        }
+    }
+    let finish = async |device: Result<AdbDevice>| {
+        let mut device = device?;
+        if let Err(error) = device.prepare().await {
+            let _ = device.close().await;
+            return Err(error);
+        }
+        Ok(device)
+    };
+    join_all(devices.into_iter().map(finish)).await
+}
+
+async fn take(server: &Server, serial: &str, options: &Options) -> Result<AdbDevice> {
+    let tell = |message| (options.notify)(Notice::Message(format!("{serial}: {message}")));
+    let refused = |error: anyhow::Error| DeviceError::Refused(format!("{error:#}"));
+    let link = server.reach(serial).await.map_err(refused)?;
+    let lock = lock(&link).map_err(refused)?;
+    let build = link.describe().await?;
+    if options.reboot {
+        (options.notify)(Notice::Status(format!("Rebooting {serial}")));
+        link.reboot().await?;
+    } else {
+        link.await_boot(tokio::time::Instant::now() + link.patience() * 6).await?;
+    }
+    if Settings::recover(&link).await? {
+        tell("restored the settings that an earlier run left changed".to_owned());
+    }
+    if let Some(level @ ..LOW_BATTERY) = parse::battery_level(&link.shell("dumpsys battery").await?) {
+        tell(format!("its battery is at {level}%, and saving power changes how apps look and run"));
+    }
+    let log = Log::follow(&link, "").await?;
+    Ok(AdbDevice::new(link, build, options.clone(), log, lock))
+}
+
+fn lock(link: &Link) -> anyhow::Result<File> {
+    let folder = cache::root()?.join("phones");
+    let name = text::digest([&link.server.to_string(), &link.serial], 16);
+    let file = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(format!("{name}.lock"))));
+    let file = file.with_context(|| format!("cannot write to {}; set LOCKSTEP_CACHE", folder.display()))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => bail!("{} is in use by another run of Lockstep", link.serial),
+        Err(TryLockError::Error(error)) => Err(error).context("cannot lock the device"),
+    }
+}
+
+async fn start_agents(devices: &mut [Result<AdbDevice>], options: &Options) -> anyhow::Result<()> {
+    let jar = agent::jar(options.agent_jar.as_deref(), &options.notify).await?;
+    let start = async |device: &mut AdbDevice| {
+        let started = async {
+            device.link.push(&jar, agent::JAR_ON_DEVICE).await?;
+            Agent::start(&device.link).await
+        };
+        device.agent = Some(started.await.with_context(|| format!("on {}", device.link.serial))?);
+        Ok(())
+    };
+    join_all(devices.iter_mut().flatten().map(start)).await.into_iter().collect()
+}

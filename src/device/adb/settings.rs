@@ -1,0 +1,227 @@
+//! Changes to a device's settings, each written down before it is made, read back, and undone.
+//!
+//! The record is a script kept on the device itself, so that it outlives a killed run and follows the device to
+//! another computer.
+
+use std::collections::BTreeMap;
+
+use super::link::{Link, quote};
+use super::parse;
+use crate::device::{Conditions, DeviceError, DeviceInfo, Result};
+
+pub const RESTORE_SCRIPT: &str = "/data/local/tmp/lockstep-restore.sh";
+const HEADER: &str = "# Lockstep restore script, format 1";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Setting {
+    /// A table and a key of `settings`.
+    Stored(&'static str, &'static str),
+    /// `size` or `density`.
+    Display(&'static str),
+    Night,
+    LocaleOf(String),
+}
+
+const FONT: Setting = Setting::Stored("system", "font_scale");
+const AUTO_ROTATE: Setting = Setting::Stored("system", "accelerometer_rotation");
+const ROTATION: Setting = Setting::Stored("system", "user_rotation");
+const SCREEN_TIMEOUT: Setting = Setting::Stored("system", "screen_off_timeout");
+const ANIMATIONS: [&str; 3] = ["window_animation_scale", "transition_animation_scale", "animator_duration_scale"];
+
+impl Setting {
+    /// What the user calls it. None for one that is only a convenience, whose refusal does not stop a run.
+    fn option(&self) -> Option<&'static str> {
+        match *self {
+            Setting::Stored(_, "font_scale") => Some("font"),
+            Setting::Stored(_, "user_rotation") => Some("rotation"),
+            Setting::Stored(..) => None,
+            Setting::Display(name) => Some(name),
+            Setting::Night => Some("night"),
+            Setting::LocaleOf(_) => Some("locale"),
+        }
+    }
+
+    /// The value, spelt as `write_command` takes it.
+    async fn read(&self, link: &Link) -> Result<String> {
+        let command = match self {
+            Setting::Stored(table, key) => format!("settings get {table} {key}"),
+            Setting::Display(name) => format!("wm {name}"),
+            Setting::Night => "cmd uimode night".into(),
+            Setting::LocaleOf(package) => format!("cmd locale get-app-locales {}", quote(package)),
+        };
+        let output = link.shell(&command).await?;
+        let value = match self {
+            // A linker's warnings may come first.
+            Setting::Stored(..) => output.lines().last().filter(|value| !value.contains([' ', '\t'])),
+            Setting::Display(name) => {
+                let (physical, overridden) = parse::display_setting(&output, name);
+                overridden.or(physical.map(|_| "reset"))
+            }
+            Setting::Night => parse::field(&output, "Night mode:"),
+            Setting::LocaleOf(_) => output.trim().rsplit_once(" are [").and_then(|(_, list)| list.strip_suffix(']')),
+        };
+        let unreadable = || DeviceError::Refused(format!("`{command}` printed \"{}\"", first_line(&output)));
+        value.map(str::to_owned).ok_or_else(unreadable)
+    }
+
+    fn write_command(&self, value: &str) -> String {
+        match (self, value) {
+            // Level 21 cannot delete a setting, and Android keeps the last font scale when its setting goes.
+            (Setting::Stored(table, key), "null") => {
+                let default = if key.ends_with("_scale") { "1.0" } else { "0" };
+                format!("settings put {table} {key} {default}; settings delete {table} {key}")
+            }
+            (Setting::Stored(table, key), _) => format!("settings put {table} {key} {}", quote(value)),
+            (Setting::Display(name), _) => format!("wm {name} {}", quote(value)),
+            (Setting::Night, _) => format!("cmd uimode night {}", quote(value)),
+            (Setting::LocaleOf(package), "") => format!("cmd locale set-app-locales {}", quote(package)),
+            (Setting::LocaleOf(package), _) => {
+                format!("cmd locale set-app-locales {} --locales {}", quote(package), quote(value))
+            }
+        }
+    }
+
+    /// Fails unless the device then reports that value.
+    async fn write(&self, link: &Link, value: &str) -> Result<()> {
+        let output = link.shell(&self.write_command(value)).await?;
+        let now = self.read(link).await?;
+        let number = |text: &str| text.parse::<f64>().ok();
+        let took = match self {
+            _ if now.eq_ignore_ascii_case(value) || number(&now).is_some_and(|now| Some(now) == number(value)) => true,
+            Setting::Stored(..) => value == "null" && matches!(now.as_str(), "0" | "1.0"),
+            // Asking for the physical value leaves no override.
+            Setting::Display(name) => {
+                parse::display_setting(&link.shell(&format!("wm {name}")).await?, name) == (Some(value), None)
+            }
+            _ => false,
+        };
+        if took {
+            return Ok(());
+        }
+        let name = self.option().unwrap_or("a setting");
+        let said = if output.contains("Exception") { format!(" ({})", first_line(&output)) } else { String::new() };
+        Err(DeviceError::Refused(format!("it would not set {name} to {value}, and kept {now}{said}")))
+    }
+}
+
+fn first_line(output: &str) -> &str {
+    output.lines().find(|line| !line.trim().is_empty()).unwrap_or_default().trim()
+}
+
+#[derive(Default)]
+pub struct Settings {
+    /// The device's own value of each setting that has been looked at.
+    own: BTreeMap<Setting, String>,
+    /// Those that may differ from it, with the value that they are known to have.
+    changed: BTreeMap<Setting, Option<String>>,
+}
+
+impl Settings {
+    /// Undoes what a killed run left behind. True if there was something.
+    pub async fn recover(link: &Link) -> Result<bool> {
+        let script = format!("cat {RESTORE_SCRIPT} && sh {RESTORE_SCRIPT}");
+        Ok(link.shell_within(link.patience() * 3, &script).await?.contains(HEADER))
+    }
+
+    /// Keeps the screen on, still and free of animations. Returns what the device refused.
+    pub async fn steady(&mut self, link: &Link, api: u32) -> Result<Vec<String>> {
+        // Older levels read the animation scales only as they boot.
+        let animations = ANIMATIONS.iter().filter(|_| api >= 24).map(|key| (Setting::Stored("global", key), "0"));
+        let mut refusals = Vec::new();
+        for (setting, value) in animations.chain([(SCREEN_TIMEOUT, "1800000"), (AUTO_ROTATE, "0")]) {
+            match self.set(link, setting, Some(value.into())).await {
+                Err(DeviceError::Refused(reason)) => refusals.push(reason),
+                outcome => outcome?,
+            }
+        }
+        Ok(refusals)
+    }
+
+    pub async fn apply(&mut self, link: &Link, info: &DeviceInfo, conditions: &Conditions) -> Result<()> {
+        let needs = [
+            ("font", 24, conditions.font.is_some()),
+            ("night", 26, conditions.night.is_some()),
+            ("locale", 33, conditions.locale.as_ref().is_some_and(|locale| *locale != info.locale)),
+        ];
+        if let Some((name, level, _)) = needs.into_iter().find(|&(_, level, wanted)| wanted && info.api < level) {
+            return Err(DeviceError::Refused(format!(
+                "{name} cannot be set over adb before level {level}, and this is level {}; set it by hand, or use sim:{0}",
+                info.api
+            )));
+        }
+        let wanted = [
+            (Setting::Display("size"), conditions.size.map(|[width, height]| format!("{width}x{height}"))),
+            (Setting::Display("density"), conditions.density.map(|density| density.to_string())),
+            (FONT, conditions.font.map(|scale| format!("{scale:?}"))),
+            (Setting::Night, conditions.night.map(|night| if night { "yes" } else { "no" }.into())),
+            (ROTATION, conditions.rotation.map(|degrees| (degrees / 90).to_string())),
+        ];
+        for (setting, value) in wanted {
+            self.set(link, setting, value).await?;
+        }
+        Ok(())
+    }
+
+    /// A locale belongs to an installed app, and goes when its data is cleared.
+    pub async fn apply_locale(&mut self, link: &Link, package: &str, locale: Option<String>) -> Result<()> {
+        let setting = Setting::LocaleOf(package.into());
+        self.changed.entry(setting.clone()).and_modify(|known| *known = None);
+        self.set(link, setting, locale).await
+    }
+
+    /// For an app that is being removed.
+    pub fn forget_locale(&mut self, package: &str) {
+        self.changed.remove(&Setting::LocaleOf(package.into()));
+    }
+
+    /// Writes every change again, for when the agent's end may have undone the rotation lock.
+    pub async fn reassert(&mut self, link: &Link) -> Result<()> {
+        for setting in [AUTO_ROTATE, ROTATION] {
+            if let Some(Some(value)) = self.changed.get(&setting) {
+                setting.write(link, value).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// None is the device's own value.
+    async fn set(&mut self, link: &Link, setting: Setting, value: Option<String>) -> Result<()> {
+        if value.is_none() && !self.changed.contains_key(&setting) {
+            return Ok(());
+        }
+        if !self.own.contains_key(&setting) {
+            self.own.insert(setting.clone(), setting.read(link).await?);
+        }
+        let own = &self.own[&setting];
+        let value = value.unwrap_or_else(|| own.clone());
+        if self.changed.get(&setting).map_or(Some(own), Option::as_ref) == Some(&value) {
+            return Ok(());
+        }
+        if !self.changed.contains_key(&setting) {
+            let undo = self.changed.keys().chain([&setting]).map(|setting| setting.write_command(&self.own[setting]));
+            let lines: Vec<_> =
+                [HEADER.into()].into_iter().chain(undo).chain([format!("rm {RESTORE_SCRIPT}\n")]).collect();
+            // A write that fails removes its file, so the old script is replaced only by a whole new one.
+            link.push(lines.join("\n").as_bytes(), &format!("{RESTORE_SCRIPT}.new")).await?;
+            link.shell(&format!("mv {RESTORE_SCRIPT}.new {RESTORE_SCRIPT}")).await?;
+        }
+        self.changed.insert(setting.clone(), None);
+        setting.write(link, &value).await?;
+        self.changed.insert(setting, Some(value));
+        Ok(())
+    }
+
+    /// Restores all that it can. The script stays on the device unless that was everything.
+    pub async fn restore(&mut self, link: &Link) -> Result<()> {
+        let mut outcome = Ok(());
+        for setting in self.changed.keys().cloned().collect::<Vec<_>>() {
+            match setting.write(link, &self.own[&setting]).await {
+                Ok(()) => drop(self.changed.remove(&setting)),
+                Err(refusal @ DeviceError::Refused(_)) => outcome = Err(refusal),
+                Err(error) => return Err(error),
+            }
+        }
+        outcome?;
+        link.shell(&format!("rm -f {RESTORE_SCRIPT}")).await.map(drop)
+    }
+}
