@@ -1,12 +1,11 @@
 //! `lockstep crashes`: lists the crashes in a saved log.
 
-use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::Exit;
+use super::{Exit, print};
 use crate::logcat::{self, Crash, CrashKind};
 use crate::text;
 
@@ -23,14 +22,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let crashes = logcat::crashes(&text::read(&args.log, MAX_MEGABYTES)?);
-    let mut out = stdout().lock();
     if args.json {
-        writeln!(out, "{:#}", crashes.iter().map(as_json).collect::<serde_json::Value>())?;
+        print(&format!("{:#}", crashes.iter().map(as_json).collect::<serde_json::Value>()));
     } else if crashes.is_empty() {
-        writeln!(out, "No crash in {}.", args.log.display())?;
+        print(&format!("No crash in {}.", args.log.display()));
     } else {
         for line in crashes.iter().flat_map(as_lines) {
-            writeln!(out, "{}", text::one_line(&text::shorten(&line, 240)))?;
+            print(&text::one_line(&text::shorten(&line, 240)));
         }
     }
     Ok(if crashes.is_empty() { Exit::Pass } else { Exit::Findings })

@@ -1,6 +1,7 @@
 //! Arguments, prompts and progress: the only code that touches the terminal.
 
 mod crashes;
+mod diff;
 mod inspect;
 mod progress;
 mod sim_host;
@@ -37,6 +38,8 @@ struct Cli {
 enum Command {
     /// Show what an APK says about itself, and whether simulated devices can run it
     Inspect(inspect::Args),
+    /// Compare two saved UI dumps
+    Diff(diff::Args),
     /// List the crashes and ANRs in a saved logcat
     Crashes(crashes::Args),
     #[command(hide = true)]
@@ -62,6 +65,7 @@ pub fn main() -> ExitCode {
 async fn dispatch(command: Command) -> Result<Exit> {
     match command {
         Command::Inspect(args) => inspect::run(args).await,
+        Command::Diff(args) => diff::run(args),
         Command::Crashes(args) => crashes::run(args),
         Command::SimHost(args) => sim_host::run(args).await,
     }

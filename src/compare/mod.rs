@@ -1,8 +1,30 @@
 //! Pairs the elements of two screens and says how they differ. Symmetric, and no I/O.
 
+mod counterpart;
+mod expected;
+mod ink;
+mod layout;
+mod matching;
+mod naming;
+mod outline;
+mod place;
+mod presence;
+mod stitch;
+mod values;
+mod visual;
+mod words;
+
+use image::RgbaImage;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use self::expected::Expected;
+pub use self::matching::Matching;
+pub use self::naming::{describe, tree_diff};
+use self::outline::Outline;
+pub use self::stitch::stitch;
 use crate::device::Conditions;
+use crate::screen::Screen;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -56,4 +78,123 @@ pub enum Counterpart {
     /// Two candidates are equally good, so neither may be touched.
     Ambiguous,
     Absent,
+}
+
+pub fn pair(screens: [&Screen; 2], sides: [&Side; 2]) -> Matching {
+    Comparison::new(screens, Expected::between(screens, sides)).matching
+}
+
+/// The element of the second screen that stands for `target` of the first. Never a guess.
+pub fn counterpart(screens: [&Screen; 2], sides: [&Side; 2], target: usize) -> Counterpart {
+    if screens[0].elements == screens[1].elements {
+        return Counterpart::Found(target);
+    }
+    counterpart::find(&Comparison::new(screens, Expected::between(screens, sides)), target)
+}
+
+/// Whether both show the same part of the app, however it is scrolled and whatever details differ.
+pub fn same_place(screens: [&Screen; 2], sides: [&Side; 2]) -> bool {
+    place::same_activity(screens)
+        && (screens[0].elements == screens[1].elements
+            || place::same_content(&Comparison::new(screens, Expected::between(screens, sides))))
+}
+
+/// What the hierarchies show, one difference for each cause.
+pub fn differences(screens: [&Screen; 2], sides: [&Side; 2]) -> Vec<Difference> {
+    if screens[0] == screens[1] {
+        return Vec::new();
+    }
+    Comparison::new(screens, Expected::between(screens, sides)).differences()
+}
+
+/// What only the pixels show.
+pub fn visual_differences(screens: [&Screen; 2], sides: [&Side; 2], pictures: [&RgbaImage; 2]) -> Vec<Difference> {
+    if pictures[0] == pictures[1] {
+        return Vec::new();
+    }
+    distinct(visual::differences(&Comparison::new(screens, Expected::between(screens, sides)), pictures))
+}
+
+/// Two saved dumps compared, with nothing known of where or when they were taken.
+pub struct DumpComparison {
+    pub matching: Matching,
+    pub differences: Vec<Difference>,
+    /// Text was set aside, because one side reads as a translation of the other.
+    pub translated: bool,
+}
+
+pub fn compare_dumps(screens: [&Screen; 2]) -> DumpComparison {
+    let mut comparison = Comparison::new(screens, Expected::of_dumps(screens, true));
+    if !values::reads_as_translation(&comparison) {
+        comparison = Comparison::new(screens, Expected::of_dumps(screens, false));
+    }
+    let differences = comparison.differences();
+    DumpComparison { differences, translated: comparison.expected.translated, matching: comparison.matching }
+}
+
+/// Two screens with their elements paired, which every check starts from.
+struct Comparison<'a> {
+    outlines: [Outline<'a>; 2],
+    expected: Expected,
+    matching: Matching,
+}
+
+impl<'a> Comparison<'a> {
+    fn new(screens: [&'a Screen; 2], expected: Expected) -> Self {
+        let outlines = screens.map(Outline::of);
+        let matching = matching::pair(&outlines, &expected);
+        Comparison { outlines, expected, matching }
+    }
+
+    fn differences(&self) -> Vec<Difference> {
+        let mut found = presence::differences(self);
+        found.extend(values::differences(self));
+        found.extend(layout::differences(self, &found));
+        distinct(found)
+    }
+
+    /// The pairs that the user can see on both sides, less the parts of widgets that Android itself redesigns.
+    fn shown_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.matching.pairs().filter(|pair| {
+            (0..2).all(|side| self.outlines[side][pair[side]].shown && !self.is_platforms_own(side, pair[side]))
+        })
+    }
+
+    fn is_platforms_own(&self, side: usize, index: usize) -> bool {
+        self.outlines[side][index].in_platform_widget && (self.expected.other_level || self.expected.resized)
+    }
+
+    /// A difference in one attribute of a pair, with the parts that only some differences have left empty.
+    fn difference(&self, kind: Kind, attribute: &str, pair: [usize; 2], values: [String; 2]) -> Difference {
+        let by_words = kind != Kind::Text && !self.expected.translated;
+        let [a, b] = [0, 1].map(|side| naming::identity(&self.outlines[side], pair[side], by_words));
+        Difference {
+            kind,
+            attribute: attribute.to_owned(),
+            identity: a.min(b),
+            elements: pair.map(Some),
+            values,
+            worse: None,
+            needs_scan: None,
+            summary: String::new(),
+        }
+    }
+
+    /// For a summary, in which braces are reserved for the sides' names.
+    fn describe(&self, side: usize, index: usize) -> String {
+        naming::without_placeholders(&describe(self.outlines[side].screen, index))
+    }
+}
+
+/// The placeholders that stand for the sides in a summary.
+const SIDE_NAMES: [&str; 2] = ["{a}", "{b}"];
+
+/// Puts `this` at the position of `side`, and `other` at the other.
+fn by_side<T>(side: usize, this: T, other: T) -> [T; 2] {
+    if side == 0 { [this, other] } else { [other, this] }
+}
+
+fn distinct(differences: Vec<Difference>) -> Vec<Difference> {
+    let key = |found: &Difference| (found.kind, found.identity.clone(), found.attribute.clone(), found.needs_scan);
+    differences.into_iter().unique_by(key).collect()
 }

@@ -1,0 +1,135 @@
+//! What the pixels within one element's bounds show.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use image::RgbaImage;
+use itertools::Itertools;
+
+use crate::screen::Rect;
+
+pub type Colour = [u8; 3];
+
+/// Pixels nearer than this to the background are shading, not ink.
+const FAINT: u8 = 24;
+
+/// A region split into its background and what is drawn on it.
+pub struct Ink {
+    pub width: usize,
+    pub height: usize,
+    pub background: Colour,
+    /// The commonest of the colours that stand out. The background's when nothing does.
+    pub colour: Colour,
+    /// WCAG's ratio, from 1 to 21, between the background and what stands out most.
+    pub contrast: f32,
+    /// The share of the region that is background. Low for a photograph or a gradient.
+    pub plainness: f32,
+    /// Row by row.
+    marks: Vec<bool>,
+}
+
+impl Ink {
+    /// None when the region is empty or not wholly in the picture.
+    pub fn read(picture: &RgbaImage, region: Rect) -> Option<Ink> {
+        let whole = Rect { left: 0, top: 0, right: picture.width() as i32, bottom: picture.height() as i32 };
+        if region.is_empty() || region.intersection(whole) != region {
+            return None;
+        }
+        let (width, height) = (region.width() as usize, region.height() as usize);
+        // Screens are mostly flat colour, so runs of equal pixels are far fewer than pixels.
+        let mut runs: Vec<(Colour, usize)> = Vec::new();
+        for y in region.top as usize..region.bottom as usize {
+            let start = y * picture.width() as usize + region.left as usize;
+            let row = &picture.as_raw().as_chunks::<4>().0[start..start + width];
+            runs.extend(row.chunk_by(|a, b| a == b).map(|run| ([run[0][0], run[0][1], run[0][2]], run.len())));
+        }
+        let mut counts: HashMap<Colour, usize> = HashMap::new();
+        for &(colour, length) in &runs {
+            *counts.entry(colour).or_default() += length;
+        }
+        let commonest = |keep: &dyn Fn(Colour) -> bool| {
+            counts
+                .iter()
+                .filter(|(colour, _)| keep(**colour))
+                .max_by_key(|&(colour, count)| (count, colour))
+                .map(|(&colour, _)| colour)
+        };
+        let background = commonest(&|_| true)?;
+        let boldest = counts.keys().map(|&colour| distance(colour, background)).max()?;
+        let is_ink = |colour| distance(colour, background) >= FAINT.max(boldest / 2);
+        let plain: usize =
+            counts.iter().filter(|(colour, _)| distance(**colour, background) < FAINT).map(|(_, count)| count).sum();
+        let mut marks = Vec::with_capacity(width * height);
+        for &(colour, length) in &runs {
+            marks.resize(marks.len() + length, is_ink(colour));
+        }
+        Some(Ink {
+            width,
+            height,
+            background,
+            colour: commonest(&is_ink).unwrap_or(background),
+            contrast: counts.keys().map(|&colour| contrast(colour, background)).fold(1.0, f32::max),
+            plainness: plain as f32 / (width * height) as f32,
+            marks,
+        })
+    }
+
+    /// The smallest rectangle around the ink, relative to the region.
+    pub fn extent(&self) -> Option<Rect> {
+        let rows = (0..self.height).filter_map(|y| {
+            let (left, right) = (self.row(y).iter().position(|&ink| ink)?, self.row(y).iter().rposition(|&ink| ink)?);
+            Some(Rect { left: left as i32, top: y as i32, right: right as i32 + 1, bottom: y as i32 + 1 })
+        });
+        rows.reduce(super::outline::union)
+    }
+
+    /// The rows of each line of text.
+    pub fn lines(&self) -> Vec<Range<usize>> {
+        stretches((0..self.height).map(|y| self.row(y).contains(&true)))
+    }
+
+    /// How many strokes a row crosses.
+    pub fn strokes(&self, y: usize) -> usize {
+        self.row(y).chunk_by(|a, b| a == b).filter(|run| run[0]).count()
+    }
+
+    /// Whether the line ends in three small dots.
+    pub fn ends_in_ellipsis(&self, line: &Range<usize>) -> bool {
+        let is_inked = |x: usize, y: usize| self.marks[y * self.width + x];
+        let glyphs = stretches((0..self.width).map(|x| line.clone().any(|y| is_inked(x, y))));
+        let is_dot = |glyph: &Range<usize>| {
+            let rows = line.clone().filter(|&y| glyph.clone().any(|x| is_inked(x, y))).collect_vec();
+            let small = (line.len() / 4).max(2);
+            glyph.len() <= small && rows[rows.len() - 1] - rows[0] < small && rows[0] > line.start + line.len() / 2
+        };
+        // Right-to-left text ends on the left.
+        glyphs.len() > 3 && (glyphs[glyphs.len() - 3..].iter().all(is_dot) || glyphs[..3].iter().all(is_dot))
+    }
+
+    fn row(&self, y: usize) -> &[bool] {
+        &self.marks[y * self.width..(y + 1) * self.width]
+    }
+}
+
+/// The ranges over which `flags` is true.
+fn stretches(flags: impl Iterator<Item = bool>) -> Vec<Range<usize>> {
+    let set = flags.positions(|flag| flag).map(|at| at..at + 1);
+    set.coalesce(|a, b| if a.end == b.start { Ok(a.start..b.end) } else { Err((a, b)) }).collect()
+}
+
+/// The largest difference in any channel.
+pub fn distance(a: Colour, b: Colour) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+pub fn hex([red, green, blue]: Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+fn contrast(a: Colour, b: Colour) -> f32 {
+    let [a, b] = [a, b].map(|colour| {
+        let [red, green, blue] = colour.map(|channel| (f32::from(channel) / 255.0).powf(2.2));
+        0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+    });
+    a.max(b) / a.min(b)
+}

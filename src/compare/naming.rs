@@ -1,0 +1,158 @@
+//! Names for elements: those that people read, and those that findings are known by.
+
+use std::iter::once;
+
+use itertools::Itertools;
+use similar::TextDiff;
+
+use super::outline::{Family, Outline, is_platform_id};
+use super::words::without_numbers;
+use crate::screen::{Element, Screen};
+use crate::text::{one_line, shorten};
+
+const QUOTE_LENGTH: usize = 60;
+
+/// Such as `button "Save"`.
+pub fn describe(screen: &Screen, index: usize) -> String {
+    let (tree, element) = (&screen.elements, &screen.elements[index]);
+    let is_row = element.parent.is_some_and(|parent| Family::of(&tree[parent]) == Family::List);
+    let noun = if is_row { "row" } else { noun(element) };
+    let is_page = element.scrollable || Family::of(element) == Family::List;
+    match (if is_page { &element.description } else { tree.label(index) }, element.short_id()) {
+        ("", "") => noun.to_owned(),
+        ("", id) => format!("{noun} #{}", one_line(&shorten(id, QUOTE_LENGTH))),
+        (label, _) => format!("{noun} {}", quote(label)),
+    }
+}
+
+/// For a sentence that quotes the element's words itself.
+pub fn describe_without_words(outline: &Outline, index: usize) -> String {
+    let mut name = noun(&outline.tree[index]).to_owned();
+    if !outline[index].id.is_empty() {
+        name += &format!(" #{}", one_line(&shorten(outline[index].id, QUOTE_LENGTH)));
+    }
+    if let Some(item) = item_named_by_another(outline, index) {
+        name += &format!(" beside {}", quote(outline.tree.label(item)));
+    }
+    name
+}
+
+fn noun(element: &Element) -> &'static str {
+    match Family::of(element) {
+        Family::Toggle if element.class.contains("Radio") => "radio button",
+        Family::Toggle if element.class.contains("CheckBox") => "check box",
+        Family::Toggle => "switch",
+        Family::Field => "field",
+        Family::Slider => "slider",
+        Family::Progress => "progress bar",
+        Family::List => "list",
+        Family::Web => "web page",
+        _ if element.scrollable => "scrolling area",
+        _ if element.class.ends_with("Spinner") => "drop-down",
+        _ if element.checkable => "option",
+        Family::Button => "button",
+        _ if element.clickable => "button",
+        Family::Text => "text",
+        Family::Image => "image",
+        Family::Group => "view",
+    }
+}
+
+fn quote(words: &str) -> String {
+    format!("\"{}\"", one_line(&shorten(&words.split_whitespace().join(" "), QUOTE_LENGTH)))
+}
+
+/// Long texts are quoted from just before the point where they part.
+pub fn quote_both(texts: [&str; 2]) -> [String; 2] {
+    let common = texts[0].chars().zip(texts[1].chars()).take_while(|(a, b)| a == b).count();
+    let skipped = if common > QUOTE_LENGTH * 2 / 3 { common - QUOTE_LENGTH / 3 } else { 0 };
+    texts.map(|text| {
+        let rest: String = "…".chars().take(skipped).chain(text.chars().skip(skipped)).collect();
+        without_placeholders(&quote(&rest))
+    })
+}
+
+/// Keeps an app's own text from being taken for a side's name.
+pub fn without_placeholders(text: &str) -> String {
+    text.replace("{a}", "{ a }").replace("{b}", "{ b }")
+}
+
+/// Names an element from its own screen alone, so that the name does not depend on what it is compared with.
+///
+/// Its id comes first, then its words without their numbers where `by_words` allows, and last its position among its
+/// like in the nearest container that has a name. An element of a row is named with the row.
+pub fn identity(outline: &Outline, index: usize, by_words: bool) -> String {
+    let node = &outline[index];
+    if node.unique_id && outline.row_around(index).is_none() {
+        return format!("#{}", node.id);
+    }
+    let words = |index| format!("\"{}\"", shorten(&without_numbers(outline.label(index)), QUOTE_LENGTH));
+    let is_value = node.family == Family::Field && node.words() == node.text;
+    match item_named_by_another(outline, index) {
+        Some(item) => format!("{} {}", words(item), position(outline, index, Some(item))),
+        None if by_words && node.labelled_by.is_some() && !is_value => words(index),
+        None => {
+            let is_landmark = |&ancestor: &usize| {
+                let element = &outline.tree[ancestor];
+                // Android's wrappers come and go between versions, but these two stay.
+                outline[ancestor].unique_id
+                    && (!is_platform_id(element) || matches!(element.short_id(), "content" | "list"))
+            };
+            let landmark = outline.tree.ancestors(index).find(is_landmark);
+            format!("#{} {}", landmark.map_or("", |landmark| outline[landmark].id), position(outline, index, landmark))
+        }
+    }
+}
+
+/// One name for the same element of every row. None outside a list.
+pub fn column_identity(outline: &Outline, index: usize) -> Option<String> {
+    let row = outline.row_around(index)?;
+    Some(format!("#{} rows {}", outline[outline.tree[row].parent?].id, position(outline, index, Some(row))))
+}
+
+fn item_named_by_another(outline: &Outline, index: usize) -> Option<usize> {
+    outline[index].within_item.filter(|&item| item != index && outline[item].labelled_by != Some(index))
+}
+
+/// Such as `#price[0]` or `text[2]`.
+fn position(outline: &Outline, index: usize, container: Option<usize>) -> String {
+    let node = &outline[index];
+    let alike = |&other: &usize| {
+        let other = &outline[other];
+        (other.family, other.id, other.system) == (node.family, node.id, false)
+            && (node.family != Family::Group || other.content == node.content)
+    };
+    let number = (container.unwrap_or_default()..index).filter(alike).count();
+    match node.id {
+        "" => format!("{:?}[{number}]", node.family).to_lowercase(),
+        id => format!("#{id}[{number}]"),
+    }
+}
+
+/// A unified diff of the two hierarchies, without bounds. Empty when they read the same.
+pub fn tree_diff(screens: [&Screen; 2]) -> String {
+    let [a, b] = screens.map(as_text);
+    TextDiff::from_lines(&a, &b).unified_diff().context_radius(3).to_string()
+}
+
+/// Wrappers with nothing to say are left out, since one more of them would indent, and so change, every line.
+fn as_text(screen: &Screen) -> String {
+    let outline = Outline::of(screen);
+    let is_listed = |index: usize| {
+        let (node, element) = (&outline[index], &outline.tree[index]);
+        node.content || node.shown && (node.family == Family::List || !node.id.is_empty() && !is_platform_id(element))
+    };
+    let line = |index: usize| {
+        let element = &outline.tree[index];
+        let indent = "  ".repeat(outline.tree.ancestors(index).filter(|&ancestor| is_listed(ancestor)).count());
+        let fields = [("#", element.short_id()), ("text=", &element.text), ("description=", &element.description)];
+        let fields = fields.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| match name {
+            "#" => format!("#{value}"),
+            _ => format!("{name}\"{}\"", shorten(value, 200)),
+        });
+        let flags = [(element.checked, "checked"), (element.disabled, "disabled"), (element.selected, "selected")];
+        let flags = flags.into_iter().filter(|(set, _)| *set).map(|(_, name)| name.to_owned());
+        format!("{indent}{}\n", one_line(&once(element.short_class().to_owned()).chain(fields).chain(flags).join(" ")))
+    };
+    (0..outline.len()).filter(|&index| is_listed(index)).map(line).collect()
+}

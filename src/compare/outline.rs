@@ -1,0 +1,331 @@
+//! What each element of one screen is and means, worked out once for all the checks.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Index;
+
+use itertools::Itertools;
+
+use super::words::normalise;
+use crate::screen::{Direction, Element, Rect, Screen, Tree};
+
+/// Classes that a user could not tell apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Family {
+    Text,
+    Button,
+    Toggle,
+    Field,
+    Image,
+    Slider,
+    Progress,
+    List,
+    Web,
+    #[default]
+    Group,
+}
+
+impl Family {
+    pub fn of(element: &Element) -> Family {
+        let is = |ends: &[&str]| ends.iter().any(|end| element.class.ends_with(end));
+        match () {
+            _ if element.editable || is(&["EditText"]) => Family::Field,
+            _ if is(&["CheckBox", "Switch", "SwitchCompat", "RadioButton", "ToggleButton", "CompoundButton"]) => {
+                Family::Toggle
+            }
+            _ if is(&["Button"]) => Family::Button,
+            _ if is(&["TextView", "Chronometer", "TextClock"]) => Family::Text,
+            _ if is(&["ImageView", ".Image"]) => Family::Image,
+            _ if is(&["SeekBar", "RatingBar"]) => Family::Slider,
+            _ if is(&["ProgressBar"]) => Family::Progress,
+            _ if is(&["ListView", "GridView", "RecyclerView", "Gallery"]) => Family::List,
+            _ if is(&["WebView"]) => Family::Web,
+            _ => Family::Group,
+        }
+    }
+}
+
+/// An item is one of many alike, so only its words say which one it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// A child of a list.
+    Row,
+    /// One of three or more like siblings elsewhere, such as a tab or an icon.
+    Peer,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Node<'a> {
+    pub family: Family,
+    /// Empty also when a shrinker gave every id the same name.
+    pub id: &'a str,
+    pub unique_id: bool,
+    /// Normalised, and without a field's hint or a switch's state.
+    pub text: String,
+    pub description: String,
+    pub hint: String,
+    /// The element itself, or the first inside it, that has words.
+    pub labelled_by: Option<usize>,
+    /// Part of a system bar or the keyboard.
+    pub system: bool,
+    pub shown: bool,
+    /// Something that a user would miss, as opposed to a wrapper or a spacer.
+    pub content: bool,
+    pub in_platform_widget: bool,
+    pub in_toolbar: bool,
+    pub item: Option<Item>,
+    /// The nearest item that is or holds the element.
+    pub within_item: Option<usize>,
+    /// The nearest ancestor that scrolls.
+    pub scroller: Option<usize>,
+    /// The previous sibling and the next.
+    pub siblings: [Option<usize>; 2],
+    /// A hash of the subtree's classes and ids.
+    pub shape: u64,
+    /// A hash of the subtree's classes, ids and words.
+    pub signature: u64,
+}
+
+impl Node<'_> {
+    /// What names the element. A field's text is its value, and so comes last.
+    pub fn words(&self) -> &str {
+        let order = match self.family {
+            Family::Field => [&self.hint, &self.description, &self.text],
+            _ => [&self.text, &self.description, &self.hint],
+        };
+        order.into_iter().find(|words| !words.is_empty()).map_or("", String::as_str)
+    }
+}
+
+pub struct Outline<'a> {
+    pub screen: &'a Screen,
+    pub tree: &'a Tree,
+    /// Around all of the app's windows.
+    pub window: Rect,
+    nodes: Vec<Node<'a>>,
+}
+
+impl<'a> Index<usize> for Outline<'a> {
+    type Output = Node<'a>;
+
+    fn index(&self, index: usize) -> &Node<'a> {
+        &self.nodes[index]
+    }
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(screen: &'a Screen) -> Outline<'a> {
+        let tree = &screen.elements;
+        let has_app = tree.roots().any(|root| !is_system_window(&tree[root]));
+        let has_bounds = tree.iter().any(|element| !element.bounds.is_empty());
+        let mut nodes: Vec<Node> = Vec::with_capacity(tree.len());
+        for (index, element) in tree.iter().enumerate() {
+            let mut node = read(element);
+            if let Some(parent) = element.parent {
+                node.system |= nodes[parent].system;
+                node.in_platform_widget = nodes[parent].in_platform_widget || is_platform_widget(&tree[parent]);
+                node.in_toolbar = nodes[parent].in_toolbar || is_toolbar(&tree[parent]);
+                node.scroller = if scrolls(&tree[parent]) { Some(parent) } else { nodes[parent].scroller };
+            } else {
+                node.system |= has_app && is_system_window(element);
+            }
+            node.shown = !(node.system || element.hidden || has_bounds && element.bounds.is_empty());
+            node.content = node.shown && is_content(element, &node, tree.subtree(index).len() == 1);
+            nodes.push(node);
+        }
+        let windows = tree.roots().filter(|&root| nodes[root].shown).map(|root| tree[root].bounds);
+        let mut outline = Outline { screen, tree, window: windows.reduce(union).unwrap_or_default(), nodes };
+        outline.summarise_subtrees();
+        outline.find_items();
+        outline
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The element's own words or, for a row, the first inside it.
+    pub fn label(&self, index: usize) -> &str {
+        self[index].labelled_by.map_or("", |labelled| self[labelled].words())
+    }
+
+    /// The list row that is or holds the element.
+    pub fn row_around(&self, index: usize) -> Option<usize> {
+        let items = std::iter::successors(self[index].within_item, |&item| self[self.tree[item].parent?].within_item);
+        items.into_iter().find(|&item| self[item].item == Some(Item::Row))
+    }
+
+    /// The element, if it scrolls, and then the ancestors that do.
+    pub fn scrollers(&self, index: usize) -> impl Iterator<Item = usize> {
+        let first = if scrolls(&self.tree[index]) { Some(index) } else { self[index].scroller };
+        std::iter::successors(first, |&scroller| self[scroller].scroller)
+    }
+
+    /// Whether scrolling may reveal more before the element's visible content, and after it.
+    pub fn hides(&self, index: usize) -> [bool; 2] {
+        let element = &self.tree[index];
+        match &element.scrolls {
+            Some(sides) => {
+                let has = |side| sides.contains(&side);
+                // A row may run right to left, so either end of it can be the start.
+                let sideways = has(Direction::Left) || has(Direction::Right);
+                [has(Direction::Up) || sideways, has(Direction::Down) || sideways]
+            }
+            None => [element.scrollable; 2],
+        }
+    }
+
+    /// As `hides`, for any scrolling at or around the element.
+    pub fn may_hide(&self, index: usize) -> [bool; 2] {
+        self.scrollers(index).map(|scroller| self.hides(scroller)).fold([false; 2], |a, b| [a[0] || b[0], a[1] || b[1]])
+    }
+
+    /// Whether the element reaches an edge at which scrolling may reveal more of it.
+    pub fn is_cut_by_scrolling(&self, index: usize) -> bool {
+        let bounds = self.tree[index].bounds;
+        self.scrollers(index).filter(|&scroller| scroller != index).any(|scroller| {
+            let (view, sides) = (self.tree[scroller].bounds, &self.tree[scroller].scrolls);
+            // A list's padding clips its rows some way inside its bounds.
+            let full = self.tree[index].full_bounds.unwrap_or(bounds);
+            let open = |side| sides.as_ref().is_none_or(|sides| sides.contains(&side));
+            bounds.intersection(view) != bounds
+                || open(Direction::Up) && (bounds.top <= view.top || full.top < bounds.top)
+                || open(Direction::Down) && (bounds.bottom >= view.bottom || full.bottom > bounds.bottom)
+                || sides.is_some() && open(Direction::Left) && (bounds.left <= view.left || full.left < bounds.left)
+                || sides.is_some()
+                    && open(Direction::Right)
+                    && (bounds.right >= view.right || full.right > bounds.right)
+                || sides.is_none()
+                    && (bounds.left <= view.left) != (bounds.right >= view.right)
+                    && bounds.width() < bounds.height()
+        })
+    }
+
+    /// A dialog or a menu, as opposed to a window that fills the display.
+    pub fn is_floating(&self) -> bool {
+        self.window.area() * 4 < self.screen.display.area() * 3
+    }
+
+    fn summarise_subtrees(&mut self) {
+        let id_counts = self.nodes.iter().map(|node| node.id).counts();
+        for index in (0..self.len()).rev() {
+            let node = &self.nodes[index];
+            let mut shape = hash((node.family, node.id, node.system, self.tree[index].clickable));
+            let mut signature = hash((shape, node.words()));
+            let mut labelled_by = (!node.words().is_empty()).then_some(index);
+            for child in self.tree.children(index).map(|child| &self.nodes[child]) {
+                shape = hash((shape, child.shape));
+                signature = hash((signature, child.signature));
+                labelled_by = labelled_by.or(child.labelled_by);
+            }
+            let node = &mut self.nodes[index];
+            (node.shape, node.signature, node.labelled_by) = (shape, signature, labelled_by);
+            node.unique_id = !node.id.is_empty() && id_counts[node.id] == 1;
+        }
+    }
+
+    fn find_items(&mut self) {
+        let tree = self.tree;
+        for parent in 0..self.len() {
+            let children: Vec<usize> = tree.children(parent).collect();
+            // Compose and Flutter report a lazy list as a plain view that scrolls.
+            let is_list =
+                self[parent].family == Family::List || tree[parent].scrollable && tree[parent].short_class() == "View";
+            let kind = |child: usize| (&tree[child].class, &tree[child].id, tree.subtree(child).len() == 1);
+            let alike = children.iter().map(|&child| kind(child)).counts();
+            for (position, &child) in children.iter().enumerate() {
+                let is_peer = alike[&kind(child)] >= 3 && (tree[child].clickable || !kind(child).2);
+                let item = if is_list { Some(Item::Row) } else { is_peer.then_some(Item::Peer) };
+                let around = self[parent].within_item;
+                let node = &mut self.nodes[child];
+                node.item = item.filter(|_| node.labelled_by.is_some() && node.family != Family::Field);
+                node.within_item = node.item.map(|_| child).or(around);
+                node.siblings = [position.checked_sub(1), Some(position + 1)].map(|at| children.get(at?).copied());
+            }
+        }
+    }
+}
+
+fn read(element: &Element) -> Node<'_> {
+    let family = Family::of(element);
+    let (mut text, hint) = (normalise(&element.text), normalise(&element.hint));
+    // An empty field reports its hint as its text, and one dump tool puts a progress bar's value there.
+    if family == Family::Field && text == hint || family == Family::Progress {
+        text.clear();
+    }
+    if element.class.contains("Switch") {
+        let state = if element.checked { "on" } else { "off" };
+        if let Some(rest) = text.strip_suffix(state).filter(|rest| rest.is_empty() || rest.ends_with(' ')) {
+            text.truncate(rest.trim_end().len());
+        }
+    }
+    Node {
+        family,
+        id: Some(element.short_id())
+            .filter(|id| !id.contains("resource_name_obfuscated") && !id.contains("(name removed)"))
+            .unwrap_or_default(),
+        text,
+        description: normalise(&element.description),
+        hint,
+        system: matches!(element.id.as_str(), "android:id/statusBarBackground" | "android:id/navigationBarBackground"),
+        ..Node::default()
+    }
+}
+
+fn is_content(element: &Element, node: &Node, is_leaf: bool) -> bool {
+    match node.family {
+        // A spinner is there or not by chance.
+        Family::Progress => false,
+        Family::Field | Family::Slider | Family::Web => true,
+        _ if !node.words().is_empty() => true,
+        Family::List | Family::Text => false,
+        Family::Image => true,
+        Family::Group => {
+            (element.clickable || element.checkable) && !element.scrollable || is_leaf && element.long_clickable
+        }
+        // Compose adds an inert child that only states its parent's role.
+        Family::Button | Family::Toggle => element.clickable || element.checkable || !node.id.is_empty(),
+    }
+}
+
+fn scrolls(element: &Element) -> bool {
+    element.scrollable || element.scrolls.as_ref().is_some_and(|sides| !sides.is_empty())
+}
+
+fn is_system_window(root: &Element) -> bool {
+    root.package == "com.android.systemui"
+        || [".inputmethod.", ".honeyboard", ".swiftkey"].iter().any(|keyboard| root.package.contains(keyboard))
+}
+
+/// Widgets whose insides Android builds, differently by version and screen.
+fn is_platform_widget(element: &Element) -> bool {
+    let name = element.class.strip_prefix("android.widget.").unwrap_or_default();
+    matches!(name, "DatePicker" | "TimePicker" | "CalendarView" | "MediaController" | "ZoomControls")
+}
+
+fn is_toolbar(element: &Element) -> bool {
+    let class = element.view_class.as_ref().unwrap_or(&element.class);
+    ["Toolbar", "ActionBarView", "ActionBarContextView", "ActionMenuView"].iter().any(|end| class.ends_with(end))
+        || ["action_bar", "action_bar_container", "split_action_bar", "action_mode_bar", "action_context_bar"]
+            .contains(&element.short_id())
+        || element.short_id().ends_with("toolbar")
+}
+
+pub fn is_platform_id(element: &Element) -> bool {
+    element.id.starts_with("android:")
+}
+
+pub fn union(a: Rect, b: Rect) -> Rect {
+    Rect {
+        left: a.left.min(b.left),
+        top: a.top.min(b.top),
+        right: a.right.max(b.right),
+        bottom: a.bottom.max(b.bottom),
+    }
+}
+
+/// For keys within one comparison; never stored.
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

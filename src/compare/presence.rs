@@ -1,0 +1,306 @@
+//! Content that only one side shows.
+
+use itertools::Itertools;
+
+use super::outline::{Family, Outline, is_platform_id, union};
+use super::{Comparison, Difference, Kind, SIDE_NAMES, by_side, naming};
+use crate::screen::Rect;
+
+/// Content of one side that the other lacks, with nothing that both have in between.
+pub struct Absence {
+    pub content: Vec<usize>,
+    /// The nearest ancestor that the other side has too.
+    container: Option<usize>,
+    /// The nearest content before and after it that the other side has too.
+    fences: [Option<usize>; 2],
+    /// The container on the other side that scrolls, and would hold it.
+    other_scroller: Option<usize>,
+    /// It would lie past an edge at which that container has more to show.
+    pub may_be_scrolled_away: bool,
+}
+
+pub fn differences(comparison: &Comparison) -> Vec<Difference> {
+    let of_side = |side| {
+        let absences = absences(comparison, side).into_iter();
+        absences
+            .filter(move |absence| !is_expected(comparison, side, absence))
+            .map(move |absence| report(comparison, side, &absence))
+    };
+    of_side(0).chain(of_side(1)).collect()
+}
+
+pub fn absences(comparison: &Comparison, side: usize) -> Vec<Absence> {
+    let outline = &comparison.outlines[side];
+    let shared = |index: usize| {
+        comparison.matching.partner(side, index).is_some_and(|partner| comparison.outlines[1 - side][partner].shown)
+    };
+    let mut holds_shared = vec![false; outline.len()];
+    for index in (0..outline.len()).rev() {
+        holds_shared[index] |= outline[index].content && shared(index);
+        if let Some(parent) = outline.tree[index].parent {
+            holds_shared[parent] |= holds_shared[index];
+        }
+    }
+    let mut absences: Vec<Absence> = Vec::new();
+    let (mut fence, mut unfenced) = (None, 0);
+    for index in (0..outline.len()).filter(|&index| outline[index].content) {
+        if shared(index) {
+            absences[unfenced..].iter_mut().for_each(|absence| absence.fences[1] = Some(index));
+            (fence, unfenced) = (Some(index), absences.len());
+            continue;
+        }
+        let container = outline.tree.ancestors(index).find(|&ancestor| shared(ancestor));
+        let mere_wrapper = holds_shared[index] && outline[index].words().is_empty();
+        if mere_wrapper || is_restyling(comparison, side, index, container) {
+            continue;
+        }
+        let same_cause = |last: &Absence| {
+            let previous = &outline[last.content[0]];
+            (previous.scroller, previous.in_toolbar) == (outline[index].scroller, outline[index].in_toolbar)
+                || last.container == container && previous.in_toolbar == outline[index].in_toolbar
+        };
+        match absences[unfenced..].last_mut() {
+            Some(last)
+                if same_cause(last)
+                    && scope(comparison, side, last.container) == scope(comparison, side, container) =>
+            {
+                last.content.push(index);
+            }
+            _ => absences.push(Absence {
+                content: vec![index],
+                container,
+                fences: [fence, None],
+                other_scroller: None,
+                may_be_scrolled_away: false,
+            }),
+        }
+    }
+    for absence in &mut absences {
+        look_for_scrolling(comparison, side, absence);
+    }
+    absences
+}
+
+/// The container on the other side whose scrolling would matter to what is inside `container`.
+fn scope(comparison: &Comparison, side: usize, container: Option<usize>) -> Option<usize> {
+    comparison.outlines[1 - side].scrollers(comparison.matching.partner(side, container?)?).next()
+}
+
+/// The element is gone, but the user loses nothing.
+fn is_restyling(comparison: &Comparison, side: usize, index: usize, container: Option<usize>) -> bool {
+    let (outline, other) = (&comparison.outlines[side], &comparison.outlines[1 - side]);
+    let (node, element) = (&outline[index], &outline.tree[index]);
+    if comparison.is_platforms_own(side, index) {
+        return true;
+    }
+    if node.words().is_empty() {
+        let is_line =
+            element.bounds.width().min(element.bounds.height()) as f32 <= 4.0 * comparison.expected.scales[side];
+        let platforms = (comparison.expected.other_level || comparison.expected.saved) && is_platform_id(element);
+        return node.family == Family::Image
+            && !element.clickable
+            && (is_line && !element.bounds.is_empty() || platforms);
+    }
+    // The words moved between an element and the one around it.
+    let partner = container.and_then(|container| comparison.matching.partner(side, container));
+    let merged = partner.is_some_and(|partner| {
+        other[partner].words() == node.words() && outline[container.unwrap_or(index)].words().is_empty()
+    });
+    let split = container.is_some_and(|container| {
+        partner.is_some_and(|partner| other[partner].words() == node.words())
+            && outline.tree[index].parent == Some(container)
+    });
+    (merged || split) && !element.clickable
+}
+
+fn look_for_scrolling(comparison: &Comparison, side: usize, absence: &mut Absence) {
+    let (outline, other) = (&comparison.outlines[side], &comparison.outlines[1 - side]);
+    let partner = |index: usize| comparison.matching.partner(side, index);
+    let first = absence.content[0];
+    // A page may scroll only where it does not fit, so a scroller can be known just from the neighbours in it.
+    let of_neighbours =
+        absence.fences.into_iter().flatten().filter_map(partner).flat_map(|neighbour| other.scrollers(neighbour));
+    let unpaired = of_neighbours.filter(|&scroller| comparison.matching.is_free(1 - side, scroller));
+    let around = absence.container.and_then(partner).into_iter().flat_map(|container| other.scrollers(container));
+    for scroller in around.chain(unpaired).filter(|&scroller| other.hides(scroller) != [false; 2]) {
+        let within = other.tree.subtree(scroller);
+        let fenced = absence
+            .fences
+            .map(|fence| fence.and_then(partner).is_some_and(|fence| fence != scroller && within.contains(&fence)));
+        let (theirs, ours) = (other.hides(scroller), outline.may_hide(first));
+        let past_an_edge = match fenced {
+            // With nothing in common, one side must be able to scroll towards the other.
+            [false, false] => theirs[0] && ours[1] || theirs[1] && ours[0] || theirs[0] && theirs[1],
+            [false, true] => theirs[0],
+            [true, false] => theirs[1] && !has_room_left(other, scroller) && !has_room_beside(comparison, side, absence, scroller),
+            // Columns side by side each run out at the edge.
+            [true, true] => absence.container.and_then(partner).is_some_and(|container| {
+                container != scroller && other.is_cut_by_scrolling(container) && lies_past_the_rest(outline, absence)
+            }),
+        };
+        if past_an_edge || absence.other_scroller.is_none() {
+            (absence.other_scroller, absence.may_be_scrolled_away) = (Some(scroller), past_an_edge);
+        }
+        if past_an_edge {
+            return;
+        }
+    }
+}
+
+/// Whether the absence begins or ends its container.
+fn lies_past_the_rest(outline: &Outline, absence: &Absence) -> bool {
+    let Some(container) = absence.container else { return false };
+    absence
+        .fences
+        .iter()
+        .flatten()
+        .any(|&fence| fence == container || !outline.tree.subtree(container).contains(&fence))
+}
+
+/// For a device that does not say which way a list can scroll: rows that end early are its last.
+fn has_room_left(outline: &Outline, scroller: usize) -> bool {
+    let view = outline.tree[scroller].bounds;
+    let rows = outline.tree.children(scroller).map(|row| outline.tree[row].bounds).collect_vec();
+    let (Some(&last), Some(all)) = (rows.last(), rows.iter().copied().reduce(union)) else { return true };
+    let sideways = rows.len() > 1 && rows.iter().all(|row| row.top < last.bottom && last.top < row.bottom);
+    let room = if sideways {
+        view.right - all.right > last.width()
+    } else {
+        view.bottom - all.bottom > last.height().max(view.height() / 5)
+    };
+    outline.tree[scroller].scrolls.is_none() && room
+}
+
+/// For such a device too: content that continues a line would be in view wherever that line has room for it.
+fn has_room_beside(comparison: &Comparison, side: usize, absence: &Absence, scroller: usize) -> bool {
+    let (tree, other) = (comparison.outlines[side].tree, comparison.outlines[1 - side].tree);
+    let Some(fence) = absence.fences[0] else { return false };
+    let Some(partner) = comparison.matching.partner(side, fence) else { return false };
+    let (previous, partner, view) = (tree[fence].bounds, other[partner].bounds, other[scroller].bounds);
+    let fits = |&index: &usize| {
+        let own = tree[index].bounds;
+        own.top == previous.top && own.left >= previous.right && view.right - partner.right > own.right - previous.right
+    };
+    other[scroller].scrolls.is_none() && partner.bottom < view.bottom && absence.content.iter().all(fits)
+}
+
+fn is_expected(comparison: &Comparison, side: usize, absence: &Absence) -> bool {
+    let (outline, other, expected) = (&comparison.outlines[side], &comparison.outlines[1 - side], &comparison.expected);
+    let first = absence.content[0];
+    let under_keyboard = other.screen.keyboard.is_some()
+        && other.screen.keyboard != outline.screen.keyboard
+        && absence.fences.contains(&None);
+    // Android moves actions between a toolbar and its overflow menu as the room for them changes.
+    let overflowed = expected.reflows()
+        && (outline[first].in_toolbar && comparison.outlines.iter().any(has_overflow_button)
+            || !expected.saved && is_menu(outline) && is_menu(other));
+    expected.saved && absence.may_be_scrolled_away
+        || under_keyboard
+        || overflowed
+        || expected.resized && is_second_pane(comparison, side, absence)
+}
+
+fn has_overflow_button(outline: &Outline) -> bool {
+    (0..outline.len()).any(|index| {
+        outline[index].description == "more options"
+            || outline.tree[index].view_class.as_ref().is_some_and(|class| class.ends_with("OverflowMenuButton"))
+    })
+}
+
+fn is_menu(outline: &Outline) -> bool {
+    let mut content = (0..outline.len()).filter(|&index| !outline[index].words().is_empty());
+    outline.is_floating() && content.all(|index| outline[index].id == "title" && outline.row_around(index).is_some())
+}
+
+/// A wide screen may show beside a page what a narrow one shows after it.
+fn is_second_pane(comparison: &Comparison, side: usize, absence: &Absence) -> bool {
+    let outline = &comparison.outlines[side];
+    let width = |side: usize| comparison.outlines[side].window.width() as f32 / comparison.expected.scales[side];
+    let first = absence.content[0];
+    let pane = outline
+        .tree
+        .ancestors(first)
+        .take_while(|&ancestor| Some(ancestor) != absence.container)
+        .last()
+        .unwrap_or(first);
+    let (pane, window) = (outline.tree[pane].bounds, outline.window);
+    width(side) > width(1 - side) && pane.height() * 3 > window.height() * 2 && pane.width() * 6 < window.width() * 5
+}
+
+/// Whether the other side simply ran out of room before it.
+fn is_pushed_out(comparison: &Comparison, side: usize, absence: &Absence) -> bool {
+    let (outline, other) = (&comparison.outlines[side], &comparison.outlines[1 - side]);
+    let partner = |index: Option<usize>| comparison.matching.partner(side, index?);
+    let (Some(before), Some(container)) = (partner(absence.fences[0]), partner(absence.container)) else {
+        return false;
+    };
+    let reaches_the_end = |inner: Rect, outer: Rect| {
+        let (own, previous) =
+            (outline.tree[absence.content[0]].bounds, outline.tree[absence.fences[0].unwrap_or_default()].bounds);
+        if own.top >= previous.bottom {
+            outer.bottom - inner.bottom < own.bottom - previous.bottom
+        } else {
+            own.left >= previous.right && outer.right - inner.right < own.right - previous.right
+        }
+    };
+    let room = other
+        .tree
+        .ancestors(container)
+        .chain([container])
+        .map(|index| other.tree[index].bounds)
+        .reduce(Rect::intersection);
+    comparison.expected.reflows()
+        && !comparison.expected.saved
+        && absence.other_scroller.is_none()
+        && lies_past_the_rest(outline, absence)
+        && reaches_the_end(other.tree[before].bounds, room.unwrap_or_default())
+}
+
+fn report(comparison: &Comparison, side: usize, absence: &Absence) -> Difference {
+    let outline = &comparison.outlines[side];
+    let named = |index: &&usize| outline[**index].labelled_by.is_some() || outline[**index].unique_id;
+    let head = *absence.content.iter().find(named).unwrap_or(&absence.content[0]);
+    let mut within_previous = 0..0;
+    let outermost = absence.content.iter().filter(|index| {
+        let is_new = !within_previous.contains(*index);
+        if is_new {
+            within_previous = outline.tree.subtree(**index);
+        }
+        is_new
+    });
+    let subject = match outermost.count() - 1 {
+        0 => format!("The {} is", comparison.describe(side, head)),
+        more => format!(
+            "The {} and {} next to it are",
+            comparison.describe(side, head),
+            crate::text::count(more, "more element")
+        ),
+    };
+    let pushed_out = is_pushed_out(comparison, side, absence);
+    let (here, there) = (SIDE_NAMES[side], SIDE_NAMES[1 - side]);
+    let own_scroller = |theirs: usize| {
+        comparison
+            .matching
+            .partner(1 - side, theirs)
+            .or(outline[head].scroller)
+            .or(absence.container)
+            .unwrap_or_default()
+    };
+    Difference {
+        kind: [Kind::Missing, Kind::Extra][side],
+        attribute: "presence".to_owned(),
+        identity: naming::identity(outline, head, true),
+        elements: by_side(side, Some(head), None),
+        values: by_side(side, "present".to_owned(), "absent".to_owned()),
+        worse: pushed_out.then_some(1 - side),
+        needs_scan: absence
+            .other_scroller
+            .filter(|_| !comparison.expected.saved)
+            .map(|theirs| by_side(side, own_scroller(theirs), theirs)),
+        summary: if pushed_out {
+            format!("{subject} shown on {here}, but on {there} pushed out of a page that does not scroll.")
+        } else {
+            format!("{subject} on {here} but not on {there}.")
+        },
+    }
+}

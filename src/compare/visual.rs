@@ -1,0 +1,222 @@
+//! Faults that only the pixels show, judged element by element.
+
+use image::RgbaImage;
+use itertools::Itertools;
+
+use super::ink::{Colour, Ink, distance, hex};
+use super::outline::{Family, Outline, is_platform_id};
+use super::{Comparison, Difference, Kind, SIDE_NAMES, by_side};
+use crate::screen::Rect;
+
+/// Contrast ratios: text below the first cannot be read, and text above the second can.
+const UNREADABLE: f32 = 1.7;
+const READABLE: f32 = 3.0;
+/// Colours further apart than this in some channel are different colours, not shades of one.
+const OTHER_COLOUR: u8 = 64;
+
+struct Fault {
+    attribute: &'static str,
+    pair: [usize; 2],
+    worse: Option<usize>,
+    values: [String; 2],
+    /// Completes "The button …".
+    predicate: String,
+}
+
+pub fn differences(comparison: &Comparison, pictures: [&RgbaImage; 2]) -> Vec<Difference> {
+    if (0..2).any(|side| !is_picture_of(pictures[side], &comparison.outlines[side])) {
+        return Vec::new();
+    }
+    let faults = comparison.shown_pairs().filter_map(|pair| inspect(comparison, pair, pictures)).collect_vec();
+    // One style or one row layout is behind all the elements that go wrong in the same way.
+    let cause = |fault: &Fault| {
+        let shape = comparison.outlines[0][fault.pair[0]].shape;
+        (
+            fault.attribute,
+            fault.worse,
+            if matches!(fault.attribute, "colour" | "contrast") { Err(fault.values.clone()) } else { Ok(shape) },
+        )
+    };
+    let counts = faults.iter().map(cause).counts();
+    let report = |fault: &Fault| {
+        let side = fault.worse.unwrap_or_default();
+        let more = match counts[&cause(fault)] - 1 {
+            0 => String::new(),
+            others => format!(" The same goes for {}.", crate::text::count(others, "more element")),
+        };
+        Difference {
+            worse: fault.worse,
+            summary: format!("The {} {}.{more}", comparison.describe(side, fault.pair[side]), fault.predicate),
+            ..comparison.difference(Kind::Visual, fault.attribute, fault.pair, fault.values.clone())
+        }
+    };
+    faults.iter().unique_by(|fault| cause(fault)).map(report).collect()
+}
+
+/// A secure window is captured as one flat colour, and a picture of another size was taken before a rotation.
+fn is_picture_of(picture: &RgbaImage, outline: &Outline) -> bool {
+    let display = outline.screen.display;
+    let fits =
+        display.is_empty() || (picture.width() as i32, picture.height() as i32) == (display.width(), display.height());
+    fits && !picture.as_raw().as_chunks::<4>().0.iter().all_equal()
+}
+
+fn inspect(comparison: &Comparison, pair: [usize; 2], pictures: [&RgbaImage; 2]) -> Option<Fault> {
+    let nodes = [0, 1].map(|side| &comparison.outlines[side][pair[side]]);
+    let is_text = nodes.iter().all(|node| node.text.contains(char::is_alphanumeric));
+    let is_image = (0..2).all(|side| comparison.outlines[side].tree[pair[side]].short_class().starts_with("Image"));
+    if !(is_text || is_image) || (0..2).any(|side| !is_in_plain_view(&comparison.outlines[side], pair[side])) {
+        return None;
+    }
+    let read = |side: usize| {
+        Ink::read(pictures[side], region(&comparison.outlines[side], pair[side], comparison.expected.scales[side]))
+    };
+    let inks = [read(0)?, read(1)?];
+    let one_sided = |attribute, side: usize, problem: &str, values| Fault {
+        attribute,
+        pair,
+        worse: Some(side),
+        values,
+        predicate: format!("{problem} on {}, but not on {}", SIDE_NAMES[side], SIDE_NAMES[1 - side]),
+    };
+    let same_state = [0, 1]
+        .map(|side| &comparison.outlines[side].tree[pair[side]])
+        .map(|it| (it.disabled, it.checked, it.selected, it.focused))
+        .iter()
+        .all_equal();
+    for side in 0..2 {
+        let (own, other) = (&inks[side], &inks[1 - side]);
+        let vanished = own.contrast < UNREADABLE && other.contrast >= READABLE && same_state;
+        if is_text && vanished && distance(own.colour, own.background) < 96 {
+            let values = by_side(side, format!("unreadable on {}", hex(own.background)), "readable".to_owned());
+            return Some(one_sided("contrast", side, "is too close to the colour of its background to read", values));
+        }
+        if is_image && same_state && own.plainness > 0.999 && other.plainness < 0.97 && other.contrast > UNREADABLE {
+            return Some(one_sided("blank", side, "is blank", by_side(side, "blank".to_owned(), "drawn".to_owned())));
+        }
+        if is_text && is_cut_off(comparison, side, pair, &inks) {
+            return Some(one_sided(
+                "cut_off",
+                side,
+                "has its text cut off",
+                by_side(side, "cut off".to_owned(), "whole".to_owned()),
+            ));
+        }
+    }
+    if !same_state || comparison.expected.other_theme {
+        return None;
+    }
+    recoloured(comparison, pair, &inks, is_image).or_else(|| is_image.then(|| padded(comparison, pair, &inks))?)
+}
+
+/// Whole on the screen, with nothing of its own or of another's drawn over it.
+fn is_in_plain_view(outline: &Outline, index: usize) -> bool {
+    let (element, screen) = (&outline.tree[index], outline.screen);
+    let meets = |other: Rect| !other.intersection(element.bounds).is_empty();
+    outline.tree.subtree(index).len() == 1
+        && element.full_bounds.is_none()
+        && !outline.is_cut_by_scrolling(index)
+        && !screen.bars.iter().copied().chain(screen.keyboard).any(meets)
+        && !(index + 1..outline.len()).any(|later| outline[later].content && meets(outline.tree[later].bounds))
+}
+
+/// The part of the bounds that holds the text or picture, without a button's edge, a field's line or a toggle's mark.
+fn region(outline: &Outline, index: usize, scale: f32) -> Rect {
+    let element = &outline.tree[index];
+    let [left, top, right, bottom] = match outline[index].family {
+        Family::Button => [8.0, 8.0, 8.0, 8.0],
+        Family::Field => [4.0, 4.0, 4.0, 11.0],
+        Family::Toggle if element.class.contains("Toggle") => [8.0, 8.0, 8.0, 12.0],
+        Family::Toggle if element.class.contains("Switch") => [0.0, 0.0, 52.0, 0.0],
+        Family::Toggle => [32.0, 0.0, 0.0, 0.0],
+        _ => [0.0; 4],
+    }
+    .map(|dp| (dp * scale) as i32);
+    let bounds = element.bounds;
+    Rect {
+        left: bounds.left + left,
+        top: bounds.top + top,
+        right: bounds.right - right,
+        bottom: bounds.bottom - bottom,
+    }
+}
+
+fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[Ink; 2]) -> bool {
+    let (expected, outline) = (&comparison.expected, &comparison.outlines[side]);
+    let (node, partner) = (&outline[pair[side]], &comparison.outlines[1 - side][pair[1 - side]]);
+    // A field scrolls its text, and Android shortens a toolbar's title by design.
+    let may_scroll = node.family == Family::Field || outline.tree[pair[side]].scrollable;
+    if may_scroll || node.in_toolbar || inks.iter().any(|ink| ink.plainness < 0.5 || ink.contrast < UNREADABLE) {
+        return false;
+    }
+    let (own, other) = (&inks[side], &inks[1 - side]);
+    let same_words = node.text == partner.text;
+    if !same_words && !expected.translated {
+        return false;
+    }
+    let sliced = |ink: &Ink| {
+        let busiest = (0..ink.height).map(|y| ink.strokes(y)).max().unwrap_or_default();
+        [0, ink.height - 1].into_iter().any(|y| ink.strokes(y) >= 3 && ink.strokes(y) * 3 >= busiest)
+    };
+    let shortened = |ink: &Ink| ink.lines().last().is_some_and(|line| ink.ends_in_ellipsis(line));
+    // The strokes that a line of text crosses are as many at any size.
+    let strokes =
+        |ink: &Ink| -> usize { ink.lines().into_iter().filter_map(|line| line.map(|y| ink.strokes(y)).max()).sum() };
+    let lost_strokes = same_words && strokes(own) * 10 < strokes(other) * 7 && strokes(other) >= 12;
+    // A narrower screen is expected to shorten what an app has marked as shortenable.
+    let by_design = shortened(own) && expected.resized && !expected.other_font;
+    let ellipsis = shortened(own) && !shortened(other) && !node.text.ends_with(['.', '…']);
+    sliced(own)
+        && !sliced(other)
+        && !(expected.translated && node.family == Family::Button && own.lines().len() == 1 && !ellipsis)
+        || (ellipsis || lost_strokes) && !by_design
+}
+
+/// Between Android versions only the app's own pictures are held to their colours: the rest follows the theme.
+fn recoloured(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2], is_image: bool) -> Option<Fault> {
+    let expected = &comparison.expected;
+    let comparable =
+        if is_image { is_apps_own(comparison, pair) } else { expected.other_build && !expected.other_level };
+    if !comparable || inks.iter().any(|ink| ink.plainness < 0.25) {
+        return None;
+    }
+    let [a, b] = inks.each_ref().map(|ink| [ink.background, ink.colour]);
+    let differ = |a: Colour, b: Colour| distance(a, b) > OTHER_COLOUR;
+    // In a picture of two colours, either can be the commoner.
+    if !differ(a[0], b[1]) && !differ(a[1], b[0]) {
+        return None;
+    }
+    let part = [1, 0].into_iter().rev().find(|&part| differ(a[part], b[part]))?;
+    let values = [hex(a[part]), hex(b[part])];
+    let verb = if part == 0 && !is_image { "has the background" } else { "is drawn in" };
+    let predicate = format!("{verb} {} on {{a}} and {} on {{b}}", values[0], values[1]);
+    Some(Fault { attribute: "colour", pair, worse: None, values, predicate })
+}
+
+/// A picture that fills another part of the same bounds.
+fn padded(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2]) -> Option<Fault> {
+    let scales = comparison.expected.scales;
+    let in_dp = |side: usize, [width, height]: [i32; 2]| [width, height].map(|pixels| pixels as f32 / scales[side]);
+    let [a, b] = [0, 1].map(|side| in_dp(side, [inks[side].width as i32, inks[side].height as i32]));
+    let same_bounds = (0..2).all(|axis| (a[axis] - b[axis]).abs() <= 1.0);
+    if !same_bounds
+        || !is_apps_own(comparison, pair)
+        || distance(inks[0].background, inks[1].background) > OTHER_COLOUR
+            && distance(inks[0].background, inks[1].colour) > OTHER_COLOUR
+    {
+        return None;
+    }
+    let drawn = |side: usize| inks[side].extent().map(|extent| in_dp(side, [extent.width(), extent.height()]));
+    let [a, b] = [drawn(0)?, drawn(1)?];
+    let resized = (0..2).any(|axis| (a[axis] - b[axis]).abs() > (0.25 * a[axis].max(b[axis])).max(4.0));
+    let values = [a, b].map(|[width, height]| format!("{width:.0}x{height:.0} dp"));
+    let predicate = format!("is drawn {} on {{a}} and {} on {{b}}, within the same bounds", values[0], values[1]);
+    resized.then_some(Fault { attribute: "padding", pair, worse: None, values, predicate })
+}
+
+fn is_apps_own(comparison: &Comparison, pair: [usize; 2]) -> bool {
+    let may_be_platforms = |side: usize| {
+        is_platform_id(&comparison.outlines[side].tree[pair[side]]) || comparison.outlines[side][pair[side]].in_toolbar
+    };
+    !comparison.expected.other_level || !may_be_platforms(0) && !may_be_platforms(1)
+}
