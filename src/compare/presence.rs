@@ -132,7 +132,9 @@ fn look_for_scrolling(comparison: &Comparison, side: usize, absence: &mut Absenc
             // With nothing in common, one side must be able to scroll towards the other.
             [false, false] => theirs[0] && ours[1] || theirs[1] && ours[0] || theirs[0] && theirs[1],
             [false, true] => theirs[0],
-            [true, false] => theirs[1] && !has_room_left(other, scroller) && !has_room_beside(comparison, side, absence, scroller),
+            [true, false] => {
+                theirs[1] && !has_room_left(other, scroller) && !has_room_beside(comparison, side, absence, scroller)
+            }
             // Columns side by side each run out at the edge.
             [true, true] => absence.container.and_then(partner).is_some_and(|container| {
                 container != scroller && other.is_cut_by_scrolling(container) && lies_past_the_rest(outline, absence)

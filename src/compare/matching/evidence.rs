@@ -100,11 +100,11 @@ impl<'a> Evidence<'a> {
         a.map_or(b.is_none(), |a| b.is_some() && self.matcher.matching.partner(0, a) == b)
     }
 
-    fn are_clocks(&self, labels: [&str; 2]) -> bool {
+    fn are_clocks(&self, labels: [&'a str; 2]) -> bool {
         self.similarity(labels) < 0.8 && labels[0].len() < 40 && equivalent(labels[0], labels[1], self.matcher.expected)
     }
 
-    fn similarity(&self,, words: [&'a str; 2]) -> f32 {
+    fn similarity(&self, words: [&'a str; 2]) -> f32 {
         *self.similarities.borrow_mut().entry(words).or_insert_with(|| similarity(words[0], words[1]))
     }
 
@@ -175,7 +175,7 @@ impl<'a> Evidence<'a> {
             _ if !a.description.is_empty() && [&b.description, &b.text].contains(&&a.description) => 3.5,
             _ if !a.text.is_empty() && a.text == b.description => 3.5,
             _ if self.matcher.expected.translated => 0.0,
-labels if labels.iter().all(|label| label.contains(char::is_numeric)) && self.are_clocks(labels) => 2.5,,
+            labels if labels.iter().all(|label| label.contains(char::is_numeric)) && self.are_clocks(labels) => 2.5,
             labels => match self.similarity(labels) {
                 alike if alike >= RELATED => 3.0 * alike,
                 _ if a.family == Family::Field => 0.0,
@@ -213,9 +213,9 @@ labels if labels.iter().all(|label| label.contains(char::is_numeric)) && self.ar
             && (0..2).all(|end| self.correspond(first.fences[end], second.fences[end]));
         let wordless = a.words().is_empty() && b.words().is_empty() || a.family == Family::Field;
         let unrelated_ids = ids < -0.5;
-// Unrelated sentences share a few letters too, so a slight likeness counts only in a like place.
-let near = (0..2).any(|end| self.correspond(first.fences[end], second.fences[end]));
-let related = words > 0.0 && near && a.within_item.is_some() == b.within_item.is_some();
+        // Unrelated sentences share a few letters too, so a slight likeness counts only in a like place.
+        let near = (0..2).any(|end| self.correspond(first.fences[end], second.fences[end]));
+        let related = words > 0.0 && near && a.within_item.is_some() == b.within_item.is_some();
         ids > 0.0 && (a.family == b.family || same_slot)
             || a.family == b.family
                 && (related || wordless && !unrelated_ids || same_slot && (wordless || !unrelated_ids))
