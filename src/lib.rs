@@ -6,6 +6,7 @@ pub mod cache;
 pub mod cli;
 pub mod compare;
 pub mod device;
+pub mod instrument;
 pub mod logcat;
 pub mod process;
 pub mod screen;

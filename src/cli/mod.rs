@@ -3,6 +3,7 @@
 mod crashes;
 mod diff;
 mod inspect;
+mod instrument;
 mod progress;
 mod sim_host;
 
@@ -40,6 +41,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Compare two saved UI dumps
     Diff(diff::Args),
+    /// Write a copy of an APK that logs its methods, event handlers and sensitive calls
+    Instrument(instrument::Args),
     /// List the crashes and ANRs in a saved logcat
     Crashes(crashes::Args),
     #[command(hide = true)]
@@ -66,6 +69,7 @@ async fn dispatch(command: Command) -> Result<Exit> {
     match command {
         Command::Inspect(args) => inspect::run(args).await,
         Command::Diff(args) => diff::run(args),
+        Command::Instrument(args) => instrument::run(args).await,
         Command::Crashes(args) => crashes::run(args),
         Command::SimHost(args) => sim_host::run(args).await,
     }

@@ -1,0 +1,161 @@
+//! Runs the DEX rewriter in `jvm/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, json};
+
+use crate::app::App;
+use crate::device::sim::{Jdk, Toolchain};
+use crate::device::{Notice, Notify};
+use crate::{cache, process, text};
+
+/// The key guards nothing: it only lets one instrumented version upgrade another.
+const KEY_PASSWORD: &str = "lockstep";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ProbeKind {
+    /// Which methods ran
+    Methods,
+    /// Which event handlers ran, and on what
+    Handlers,
+    /// File, network, SMS, phone, location, contacts, clipboard, crypto and code-loading calls
+    Calls,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+pub struct Probes {
+    /// The kinds of probe to add [default: all]
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "KINDS")]
+    pub probes: Vec<ProbeKind>,
+    /// A package or class to probe, in which * is any text [default: the app's own packages]
+    #[arg(long, value_name = "PATTERN")]
+    pub include: Vec<String>,
+    /// A package or class to leave alone
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude: Vec<String>,
+    /// Log every call of a method, not only the first in each process
+    #[arg(long)]
+    pub every_call: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Method {
+    /// The full class name.
+    pub owner: String,
+    pub name: String,
+    /// As DEX writes them, such as `(Ljava/lang/String;I)`.
+    pub parameters: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Instrumented {
+    /// In the order of the app's own APKs.
+    #[serde(skip)]
+    pub apks: Vec<PathBuf>,
+    /// The log counts these from 1.
+    pub methods: Vec<Method>,
+    /// Methods that could not take all their probes.
+    pub skipped: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Answer {
+    Done(Instrumented),
+    Refused(String),
+}
+
+/// Writes a signed copy of each of the app's APKs, with probes, into the empty `folder`.
+pub async fn instrument(app: &App, probes: &Probes, folder: &Path, notify: &Notify) -> Result<Instrumented> {
+    let name = app.source.display();
+    ensure!(!app.preinstalled, "{name} is an installed package, which cannot be given probes. Give its APK");
+    let toolchain = Toolchain::prepare(notify).await?;
+    notify(Notice::Status(format!("adding probes to {name}")));
+    let kinds = [ProbeKind::Methods, ProbeKind::Handlers, ProbeKind::Calls];
+    let request = json!({
+        "apks": app.apks,
+        "min_sdk": app.min_sdk,
+        "activities": app.activities,
+        "include": if probes.include.is_empty() { own_packages(app) } else { probes.include.clone() },
+        "exclude": probes.exclude,
+        "probes": kinds.iter().filter(|kind| probes.probes.is_empty() || probes.probes.contains(kind)).collect_vec(),
+        "every_call": probes.every_call,
+        "key": signing_key(&toolchain.jdk).await?,
+        "key_password": KEY_PASSWORD,
+    });
+    fs::write(folder.join("request.json"), request.to_string())?;
+    let mut java = process::command(toolchain.jdk.tool("java"));
+    java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(toolchain.class_path()?);
+    let output = java.arg("lockstep.instrument.Main").arg(folder).output().await.context("cannot run java")?;
+    ensure!(output.status.success(), "cannot add probes to {name}:\n{}", text::decode(&output.stderr));
+    match serde_json::from_slice(&fs::read(folder.join("answer.json"))?)? {
+        Answer::Refused(reason) => bail!("cannot add probes to {name}: {reason}"),
+        Answer::Done(done) => Ok(Instrumented {
+            apks: (0..app.apks.len()).map(|index| folder.join(format!("{index}.apk"))).collect(),
+            ..done
+        }),
+    }
+}
+
+/// A build flavour changes the app's id and leaves its code where it was, so the launcher's package counts too.
+fn own_packages(app: &App) -> Vec<String> {
+    let launcher = app.launcher.as_deref().and_then(|class| class.rsplit_once('.')).map(|(package, _)| package);
+    let shared = launcher.map(|launcher| {
+        app.package.split('.').zip(launcher.split('.')).take_while(|(a, b)| a == b).map(|(part, _)| part).collect_vec()
+    });
+    // Two parts, such as `com.github`, may be no more than a host that libraries share.
+    let shared = shared.filter(|parts| parts.len() > 2).map(|parts| parts.join("."));
+    [Some(app.package.clone()), shared.or(launcher.map(String::from))].into_iter().flatten().unique().collect()
+}
+
+async fn signing_key(jdk: &Jdk) -> Result<PathBuf> {
+    let folder = cache::entry("signing-key".into(), async |folder| {
+        let mut keytool = process::command(jdk.tool("keytool"));
+        keytool.args(["-genkeypair", "-alias", "lockstep", "-keyalg", "RSA", "-keysize", "2048", "-validity", "10000"]);
+        keytool.args(["-dname", "CN=Lockstep", "-storepass", KEY_PASSWORD, "-keystore", "key.p12"]);
+        let output = keytool.current_dir(folder).output().await.context("cannot run keytool")?;
+        ensure!(output.status.success(), "cannot make a signing key: {}", text::decode(&output.stdout));
+        Ok(())
+    });
+    Ok(folder.await?.join("key.p12"))
+}
+
+/// InstruAPK's locations file.
+pub fn locations_json(methods: &[Method]) -> String {
+    let location = |(index, method): (usize, &Method)| {
+        let facts = json!({
+            "mutationTypeID": "1",
+            "mutationTypeName": "MethodEntry",
+            "filePath": format!("{}.smali", method.owner.replace('.', "/")),
+            "fileName": method.owner.rsplit('.').next(),
+            "methodName": method.name,
+            "methodParameters": method.parameters,
+        });
+        ((index + 1).to_string(), facts)
+    };
+    format!("{:#}\n", serde_json::Value::Object(methods.iter().enumerate().map(location).collect::<Map<_, _>>()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_apps_own_packages_follow_its_launcher_through_a_flavour() {
+        let own = |package: &str, launcher: &str| {
+            own_packages(&App { package: package.into(), launcher: Some(launcher.into()), ..App::default() })
+        };
+        assert_eq!(own("org.sample.shop", "org.sample.shop.ui.Main"), ["org.sample.shop"]);
+        assert_eq!(
+            own("org.sample.shop.debug", "org.sample.shop.ui.Main"),
+            ["org.sample.shop.debug", "org.sample.shop"]
+        );
+        assert_eq!(own("com.github.shop", "com.github.store.Main"), ["com.github.shop", "com.github.store"]);
+    }
+}
