@@ -72,6 +72,8 @@ pub struct Node<'a> {
     pub content: bool,
     pub in_platform_widget: bool,
     pub in_toolbar: bool,
+    /// The button of a toolbar's overflow menu.
+    pub opens_overflow: bool,
     pub item: Option<Item>,
     /// The nearest item that is or holds the element.
     pub within_item: Option<usize>,
@@ -265,6 +267,8 @@ fn read(element: &Element) -> Node<'_> {
             .unwrap_or_default(),
         text,
         description: normalise(&element.description),
+        opens_overflow: element.description == "More options"
+            || element.view_class.as_ref().is_some_and(|class| class.ends_with("OverflowMenuButton")),
         hint,
         system: matches!(element.id.as_str(), "android:id/statusBarBackground" | "android:id/navigationBarBackground"),
         ..Node::default()

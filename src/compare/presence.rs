@@ -155,8 +155,7 @@ fn lies_past_the_rest(outline: &Outline, absence: &Absence) -> bool {
     absence
         .fences
         .iter()
-        .flatten()
-        .any(|&fence| fence == container || !outline.tree.subtree(container).contains(&fence))
+        .any(|fence| fence.is_none_or(|fence| fence == container || !outline.tree.subtree(container).contains(&fence)))
 }
 
 /// For a device that does not say which way a list can scroll: rows that end early are its last.
@@ -203,10 +202,7 @@ fn is_expected(comparison: &Comparison, side: usize, absence: &Absence) -> bool 
 }
 
 fn has_overflow_button(outline: &Outline) -> bool {
-    (0..outline.len()).any(|index| {
-        outline[index].description == "more options"
-            || outline.tree[index].view_class.as_ref().is_some_and(|class| class.ends_with("OverflowMenuButton"))
-    })
+    (0..outline.len()).any(|index| outline[index].opens_overflow)
 }
 
 fn is_menu(outline: &Outline) -> bool {

@@ -192,7 +192,10 @@ impl<'a> Evidence<'a> {
         if labels[0] == labels[1] && !labels[0].is_empty() || words >= 3.5 {
             return true;
         }
-        if ids <= -3.0 || a.content != b.content && ids <= 0.0 {
+        if ids <= -3.0
+            || a.opens_overflow != b.opens_overflow && !self.matcher.expected.translated
+            || a.content != b.content && ids <= 0.0
+        {
             return false;
         }
         if self.matcher.expected.translated {

@@ -1,0 +1,4 @@
+<shape xmlns:android="http://schemas.android.com/apk/res/android" android:shape="oval">
+  <solid android:color="#808080" />
+  <size android:width="24dp" android:height="24dp" />
+</shape>

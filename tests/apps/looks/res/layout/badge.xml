@@ -1,0 +1,7 @@
+<!-- Planted: the tint is defined for level 29 and up only. -->
+<LinearLayout xmlns:android="http://schemas.android.com/apk/res/android"
+    android:layout_width="match_parent" android:layout_height="match_parent" android:padding="16dp"
+    android:orientation="vertical">
+  <ImageView android:id="@+id/badge" android:layout_width="96dp" android:layout_height="96dp"
+      android:src="@drawable/disc" android:tint="@color/badge" />
+</LinearLayout>

@@ -1,0 +1,3 @@
+<Button xmlns:android="http://schemas.android.com/apk/res/android" android:id="@+id/camera"
+    android:layout_width="wrap_content" android:layout_height="wrap_content" android:onClick="askForCamera"
+    android:text="Take a photo" />

@@ -1,0 +1,3 @@
+<resources>
+  <style name="Looks" parent="android:Theme.Material" />
+</resources>

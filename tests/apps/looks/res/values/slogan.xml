@@ -1,0 +1,3 @@
+<resources>
+  <color name="slogan">#2e9d32</color>
+</resources>

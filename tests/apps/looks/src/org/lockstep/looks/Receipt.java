@@ -1,0 +1,7 @@
+package org.lockstep.looks;
+
+public class Receipt extends Page {
+  public Receipt() {
+    super(R.layout.receipt);
+  }
+}

@@ -1,0 +1,7 @@
+package org.lockstep.looks;
+
+public class Toolbox extends Page {
+  public Toolbox() {
+    super(R.layout.toolbox);
+  }
+}

@@ -1,0 +1,3 @@
+<resources>
+  <color name="slogan">#e53935</color>
+</resources>

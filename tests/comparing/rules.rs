@@ -1,0 +1,223 @@
+//! One small screen for each rule.
+
+use lockstep::compare::{self, Counterpart, Difference, Side};
+use lockstep::screen::Screen;
+
+use crate::sketch::{screen, side};
+
+fn levels() -> [Side; 2] {
+    [side(28, "1"), side(34, "1")]
+}
+
+fn builds() -> [Side; 2] {
+    [side(34, "1"), side(34, "2")]
+}
+
+fn large_font() -> [Side; 2] {
+    let mut sides = [side(34, "1"), side(34, "1")];
+    sides[1].conditions.font = Some(2.0);
+    sides
+}
+
+fn translated() -> [Side; 2] {
+    let mut sides = [side(34, "1"), side(34, "1")];
+    sides[1].conditions.locale = Some("de".into());
+    sides
+}
+
+fn differences(a: &Screen, b: &Screen, sides: [Side; 2]) -> Vec<Difference> {
+    compare::differences([a, b], sides.each_ref())
+}
+
+/// Each difference as "kind attribute identity".
+fn found(a: &str, b: &str, sides: [Side; 2]) -> Vec<String> {
+    let brief = |it: Difference| format!("{:?} {} {}", it.kind, it.attribute, it.identity);
+    differences(&screen(a), &screen(b), sides).into_iter().map(brief).collect()
+}
+
+fn counterpart(a: &str, b: &str, sides: [Side; 2], target: usize) -> Counterpart {
+    compare::counterpart([&screen(a), &screen(b)], sides.each_ref(), target)
+}
+
+fn same_place(a: &str, b: &str) -> bool {
+    compare::same_place([&screen(a), &screen(b)], levels().each_ref())
+}
+
+fn page(children: &[&str]) -> String {
+    format!("FrameLayout #android:content\n {}", children.join("\n "))
+}
+
+/// A title above rows that each have a name and a switch.
+fn list(rows: impl IntoIterator<Item = usize>, scrolls: &str) -> String {
+    let row =
+        |number| format!("  LinearLayout click\n   TextView #name \"Room {number}\"\n   Switch #light click off\n");
+    format!(
+        "FrameLayout\n TextView \"House\"\n ListView #rooms {scrolls}\n{}",
+        rows.into_iter().map(row).collect::<String>()
+    )
+}
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn the_platforms_restyling_is_no_difference() {
+    let old = page(&["Button #save \"SAVE\" click", "Switch #wifi \"Wi-Fi OFF\" click off", "ProgressBar"]);
+    let new =
+        page(&["FrameLayout #android:wrapper", " Button #save \"Save\" click", "Switch #wifi \"Wi-Fi\" click off"]);
+    assert_eq!(found(&old, &new, levels()), NONE);
+}
+
+#[test]
+fn renamed_and_reshuffled_ids_are_no_difference() {
+    let old = page(&["Button #a \"Save\" click", "Button #b \"Open\" click", "ImageButton #c click"]);
+    let new = page(&["Button #b \"Save\" click", "Button #c \"Open\" click", "ImageButton #a click"]);
+    assert_eq!(found(&old, &new, builds()), NONE);
+    assert_eq!(counterpart(&old, &new, builds(), 2), Counterpart::Found(2));
+}
+
+#[test]
+fn a_changed_value_keeps_its_identity() {
+    let with = |value: &str| page(&["TextView \"Total\"", &format!("TextView \"{value}\""), "Button \"Pay\" click"]);
+    assert_eq!(found(&with("twelve"), &with("nothing"), levels()), ["Text text #content text[1]"]);
+    assert_eq!(found(&with("$3"), &with("$4"), builds()), ["Text text #content text[1]"]);
+}
+
+#[test]
+fn a_vanished_group_is_one_difference() {
+    let group = [
+        "TextView \"Cart\"",
+        "LinearLayout",
+        " CheckBox #wrap \"Gift wrap\" click off",
+        " TextView \"$2\"",
+        "Button \"Pay\" click",
+    ];
+    assert_eq!(found(&page(&group), &page(&[group[0], group[4]]), builds()), ["Missing presence #wrap"]);
+}
+
+#[test]
+fn another_choice_in_a_group_and_a_column_of_rows_are_one_difference_each() {
+    let choice = |a, b| page(&[&format!("RadioButton #tea \"Tea\" {a}"), &format!("RadioButton #milk \"Milk\" {b}")]);
+    assert_eq!(found(&choice("on", "off"), &choice("off", "on"), levels()), ["State checked #milk"]);
+    let rooms = list(1..=5, "");
+    assert_eq!(found(&rooms, &rooms.replace("off", "on"), levels()), ["State checked #rooms rows #light[0]"]);
+}
+
+#[test]
+fn a_control_in_anothers_place_is_not_its_counterpart() {
+    let with = |button| page(&["TextView #title \"Photo\"", button, "Button #close \"Close\" click"]);
+    let (share, delete) = (with("Button #share \"Share\" click"), with("Button #delete \"Delete\" click"));
+    assert_eq!(counterpart(&share, &delete, builds(), 2), Counterpart::Absent);
+    assert_eq!(counterpart(&share, &with("Button #share \"Send\" click"), builds(), 2), Counterpart::Found(2));
+}
+
+#[test]
+fn of_two_equal_candidates_neither_is_chosen() {
+    let (one, two) = (page(&["Button \"Delete\" click"]), page(&["Button \"Delete\" click"; 2]));
+    assert_eq!(counterpart(&one, &two, builds(), 1), Counterpart::Ambiguous);
+    assert_eq!(counterpart(&two, &format!("{two}\n TextView \"New\""), builds(), 2), Counterpart::Found(2));
+}
+
+#[test]
+fn a_control_in_a_row_is_found_by_its_row() {
+    let (top, lower) = (list(1..=5, "down"), list(4..=8, "up down"));
+    let switch_of_row = |position: usize| 2 + 3 * position;
+    assert_eq!(counterpart(&top, &lower, levels(), switch_of_row(4)), Counterpart::Found(switch_of_row(1)));
+    assert_eq!(counterpart(&top, &lower, levels(), switch_of_row(2)), Counterpart::Absent);
+    assert_eq!(counterpart(&top, &list(11..=15, "up"), builds(), switch_of_row(1)), Counterpart::Absent);
+}
+
+#[test]
+fn translated_rows_are_found_by_position_and_their_words_set_aside() {
+    let (english, german) =
+        (list(1..=5, "down"), list(1..=4, "down").replace("Room", "Zimmer").replace("House", "Haus"));
+    assert_eq!(counterpart(&english, &german, translated(), 9), Counterpart::Found(9));
+    assert!(differences(&screen(&english), &screen(&german), translated()).iter().all(|it| it.needs_scan.is_some()));
+}
+
+#[test]
+fn a_list_is_the_same_place_at_any_scroll_position_but_not_with_other_rows() {
+    assert!(same_place(&list(1..=5, "down"), &list(11..=15, "up")));
+    assert!(!same_place(
+        &list(1..=5, "down"),
+        &list(1..=5, "down").replace("Room ", "Tool x").replace("#light", "#power")
+    ));
+}
+
+#[test]
+fn a_dialog_or_another_tab_is_another_place() {
+    let tabs = [
+        "Button #home \"Home\" click",
+        "Button #news \"News\" click",
+        "Button #me \"Me\" click",
+        "FrameLayout #body 0,150,400,800",
+    ];
+    let with = |body: &[&str]| page(&[&tabs, body].concat());
+    let home = with(&[" TextView #greeting \"Hello\""]);
+    assert!(!same_place(&home, &with(&[" Button #refresh \"Refresh\" click"])));
+    assert!(!same_place(&home, "FrameLayout 50,300,350,500\n Button #android:button1 \"Home\" click"));
+    assert!(same_place(&home, &with(&[" TextView #greeting \"Good morning\"", " Button \"More\" click"])));
+}
+
+#[test]
+fn a_scan_settles_what_scrolling_may_hide() {
+    let tall = screen(&list(1..=7, ""));
+    let pending = differences(&tall, &screen(&list(1..=3, "down")), levels());
+    assert_eq!(pending.iter().map(|it| it.needs_scan).collect::<Vec<_>>(), [Some([2, 2])]);
+
+    let scanned = |last: &[usize], end| {
+        let pages = [list(1..=3, "down"), list(3..=5, "up down"), list(last.to_vec(), end)];
+        let found = differences(&tall, &compare::stitch(&pages.map(|page| screen(&page)), 2), levels());
+        found.into_iter().map(|it| (it.summary, it.needs_scan.is_some())).collect::<Vec<_>>()
+    };
+    assert_eq!(scanned(&[5, 6, 7], "up"), []);
+    assert_eq!(scanned(&[4, 5, 7], "up"), [("The row \"Room 6\" is on {a} but not on {b}.".to_owned(), false)]);
+    assert!(scanned(&[4, 5, 6], "up down")[0].1, "a scan that stopped short settles nothing");
+}
+
+#[test]
+fn a_control_pushed_out_of_its_page_is_that_sides_fault() {
+    let roomy =
+        screen(&page(&["TextView #terms \"Terms\" 0,0,400,400", "Button #agree \"Agree\" click 0,400,400,450"]));
+    let found = differences(&roomy, &screen(&page(&["TextView #terms \"Terms\" 0,0,400,800"])), large_font());
+    assert_eq!(found.iter().map(|it| (it.identity.as_str(), it.worse)).collect::<Vec<_>>(), [("#agree", Some(1))]);
+}
+
+#[test]
+fn layout_is_judged_by_relations_and_not_by_positions() {
+    let with =
+        |bounds: &str| page(&["TextView #item \"Tea\" 0,0,100,50", &format!("Button #pay \"Pay\" click {bounds}")]);
+    let judged = |bounds| found(&with("300,0,400,50"), &with(bounds), large_font());
+    assert_eq!(judged("100,200,390,300"), NONE);
+    assert_eq!(judged("50,0,150,50"), ["Layout overlap #item"]);
+    assert_eq!(judged("390,0,400,50"), ["Layout squashed #pay"]);
+    assert_eq!(judged("350,0,400,50 full=350,0,450,50"), ["Layout clipped #pay"]);
+}
+
+#[test]
+fn a_control_under_a_system_bar_is_a_fault_unless_it_scrolls_clear() {
+    let with = |scrolls: &str, bounds: &str| Screen {
+        bars: vec![[0, 752, 400, 800].into()],
+        ..screen(&format!("ScrollView {scrolls}\n Button #pay \"Pay\" click {bounds}"))
+    };
+    let attributes = |b| {
+        differences(&with("", "0,700,400,750"), &b, levels()).into_iter().map(|it| it.attribute).collect::<Vec<_>>()
+    };
+    assert_eq!(attributes(with("", "0,750,400,800")), ["under_system_bar"]);
+    assert_eq!(attributes(with("down", "0,750,400,800")), NONE);
+}
+
+#[test]
+fn a_reordered_list_is_one_difference_named_after_the_list() {
+    let rows =
+        |names: [&str; 4]| format!("ListView #feed\n{}", names.map(|name| format!(" TextView \"{name}\"\n")).concat());
+    let (sorted, shuffled) = (rows(["Ant", "Bee", "Cat", "Dog"]), rows(["Dog", "Ant", "Cat", "Bee"]));
+    assert_eq!(found(&sorted, &shuffled, builds()), ["Layout order #feed"]);
+}
+
+#[test]
+fn actions_may_move_to_the_overflow_menu_only_when_room_changes() {
+    let bar = |action| page(&["ViewGroup #android:action_bar", " TextView \"Mail\"", action]);
+    let (wide, narrow) = (bar(" Button \"Archive\" click"), bar(" ImageButton description=More_options click"));
+    assert_eq!(found(&wide, &narrow, large_font()), NONE);
+    assert_ne!(found(&wide, &narrow, builds()), NONE);
+}
