@@ -116,15 +116,9 @@ fn item_named_by_another(outline: &Outline, index: usize) -> Option<usize> {
 
 /// Such as `#price[0]` or `text[2]`.
 fn position(outline: &Outline, index: usize, container: Option<usize>) -> String {
-    let node = &outline[index];
-    let alike = |&other: &usize| {
-        let other = &outline[other];
-        (other.family, other.id, other.system) == (node.family, node.id, false)
-            && (node.family != Family::Group || other.content == node.content)
-    };
-    let number = (container.unwrap_or_default()..index).filter(alike).count();
-    match node.id {
-        "" => format!("{:?}[{number}]", node.family).to_lowercase(),
+    let number = outline.count_alike(index, container.unwrap_or_default());
+    match outline[index].id {
+        "" => format!("{:?}[{number}]", outline[index].family).to_lowercase(),
         id => format!("#{id}[{number}]"),
     }
 }

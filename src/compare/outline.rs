@@ -1,5 +1,7 @@
 //! What each element of one screen is and means, worked out once for all the checks.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Index;
 
@@ -104,6 +106,8 @@ pub struct Outline<'a> {
     /// Around all of the app's windows.
     pub window: Rect,
     nodes: Vec<Node<'a>>,
+    /// The elements of each family and id, in order. Only differences need it.
+    alike: OnceCell<HashMap<u64, Vec<usize>>>,
 }
 
 impl<'a> Index<usize> for Outline<'a> {
@@ -135,7 +139,8 @@ impl<'a> Outline<'a> {
             nodes.push(node);
         }
         let windows = tree.roots().filter(|&root| nodes[root].shown).map(|root| tree[root].bounds);
-        let mut outline = Outline { screen, tree, window: windows.reduce(union).unwrap_or_default(), nodes };
+        let mut outline =
+            Outline { screen, tree, window: windows.reduce(union).unwrap_or_default(), nodes, alike: OnceCell::new() };
         outline.summarise_subtrees();
         outline.find_items();
         outline
@@ -148,6 +153,15 @@ impl<'a> Outline<'a> {
     /// The element's own words or, for a row, the first inside it.
     pub fn label(&self, index: usize) -> &str {
         self[index].labelled_by.map_or("", |labelled| self[labelled].words())
+    }
+
+    /// How many elements of the same family and id come before this one, from `start` on.
+    pub fn count_alike(&self, index: usize, start: usize) -> usize {
+        let kind =
+            |node: &Node| hash((node.family, node.id, node.system || node.family == Family::Group && !node.content));
+        let alike = &self.alike.get_or_init(|| (0..self.len()).into_group_map_by(|&index| kind(&self[index])))
+            [&kind(&self[index])];
+        alike.partition_point(|&other| other < index) - alike.partition_point(|&other| other < start)
     }
 
     /// The list row that is or holds the element.

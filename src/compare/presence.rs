@@ -103,14 +103,7 @@ fn is_restyling(comparison: &Comparison, side: usize, index: usize, container: O
     }
     // The words moved between an element and the one around it.
     let partner = container.and_then(|container| comparison.matching.partner(side, container));
-    let merged = partner.is_some_and(|partner| {
-        other[partner].words() == node.words() && outline[container.unwrap_or(index)].words().is_empty()
-    });
-    let split = container.is_some_and(|container| {
-        partner.is_some_and(|partner| other[partner].words() == node.words())
-            && outline.tree[index].parent == Some(container)
-    });
-    (merged || split) && !element.clickable
+    !element.clickable && partner.is_some_and(|partner| other[partner].words() == node.words())
 }
 
 fn look_for_scrolling(comparison: &Comparison, side: usize, absence: &mut Absence) {

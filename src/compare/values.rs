@@ -197,7 +197,9 @@ pub fn reads_as_translation(comparison: &Comparison) -> bool {
         worded.iter().map(words).filter(|words| is_latin(words[side]) && !is_latin(words[1 - side])).count()
     };
     // Other data in the same template leaves the controls around it as they were.
-    let controls = worded.iter().filter(|&&[a, _]| first.row_around(a).is_none()).collect_vec();
+    let is_control =
+        |index: usize| first.tree.ancestors(index).take(2).chain([index]).any(|around| first.tree[around].clickable);
+    let controls = worded.iter().filter(|&&[a, _]| first.row_around(a).is_none() && is_control(a)).collect_vec();
     let mostly = |pairs: &[&[usize; 2]]| pairs.iter().copied().filter(reworded).count() * 3 >= pairs.len() * 2;
     let content = (0..2).map(|side| {
         (0..comparison.outlines[side].len())

@@ -67,6 +67,9 @@ impl<'a> Evidence<'a> {
         if a.system != b.system || !compatible(a.family, b.family) {
             return None;
         }
+        if (0..2).all(|side| self.awaits_its_parent(side, pair[side])) {
+            return None;
+        }
         let shared = self.shared_content(pair)?;
         if shared == 0.0 && !self.belong_to_one_item(pair) {
             return None;
@@ -127,6 +130,21 @@ impl<'a> Evidence<'a> {
         let same_words = self.nodes(pair).map(Node::words);
         (common > 0 || !same_words[0].is_empty() && same_words[0] == same_words[1])
             .then(|| 2.0 * common as f32 / (a.held + b.held) as f32)
+    }
+
+    /// Identical items are told apart by counting, which can begin once their parent is paired.
+    fn awaits_its_parent(&self, side: usize, index: usize) -> bool {
+        let (outline, matching) = (self.matcher.outlines[side], &self.matcher.matching);
+        outline[index].within_item.is_some_and(|item| {
+            let has_twin = outline[item]
+                .siblings
+                .iter()
+                .flatten()
+                .any(|&sibling| outline[sibling].signature == outline[item].signature);
+            has_twin
+                && matching.is_free(side, item)
+                && outline.tree[item].parent.is_some_and(|parent| matching.is_free(side, parent))
+        })
     }
 
     /// What is inside one item is not inside another, however alike the two are.

@@ -9,6 +9,8 @@ mod assignment;
 mod evidence;
 mod structure;
 
+use itertools::Itertools;
+
 use super::expected::Expected;
 use super::outline::{Outline, hash};
 
@@ -88,6 +90,14 @@ impl<'a> Matcher<'a> {
 
     fn run(mut self) -> Matching {
         self.link_anchors();
+        let windows =
+            self.outlines.map(|outline| outline.tree.roots().filter(|&root| !outline[root].system).exactly_one().ok());
+        if let [Some(a), Some(b)] = windows
+            && !self.outlines[0][a].content
+            && !self.outlines[1][b].content
+        {
+            self.matching.link(a, b);
+        }
         let mut changed = true;
         let mut last_round = f32::INFINITY;
         for least_score in ROUNDS {
@@ -101,6 +111,9 @@ impl<'a> Matcher<'a> {
             }
             changed = self.link_by_assignment(least_score);
             last_round = least_score;
+        }
+        if changed {
+            self.link_siblings();
         }
         self.matching
     }
