@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use serde::Deserialize;
 
 use super::{Conditions, sim};
 use crate::text::suggestion;
@@ -24,7 +25,8 @@ pub enum Address {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
 pub struct DeviceSpec {
     /// As typed.
     pub text: String,
@@ -62,6 +64,22 @@ impl DeviceSpec {
         let options = self.text.find(',').map_or("", |comma| &self.text[comma..]);
         let label = self.label.as_ref().map(|label| format!("{label}-{api}"));
         DeviceSpec { text: format!("sim:{api}{options}"), label, address: Address::Sim(api), ..self.clone() }
+    }
+
+    /// The same device with more options, and no label.
+    pub fn with(&self, options: &str) -> Result<DeviceSpec> {
+        let mut spec =
+            DeviceSpec { text: format!("{},{options}", self.without(&["name"])), label: None, ..self.clone() };
+        options.split(',').try_for_each(|option| spec.set(option))?;
+        Ok(spec)
+    }
+
+    /// The text as typed, less some options.
+    pub fn without(&self, keys: &[&str]) -> String {
+        let is_named = |part: &str| {
+            part.split_once('=').is_some_and(|(key, _)| keys.contains(&key.trim().to_lowercase().as_str()))
+        };
+        self.text.split(',').filter(|part| !is_named(part)).join(",")
     }
 
     fn set(&mut self, option: &str) -> Result<()> {
@@ -124,6 +142,14 @@ impl FromStr for DeviceSpec {
             spec.set(option)?;
         }
         Ok(spec)
+    }
+}
+
+impl TryFrom<String> for DeviceSpec {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<DeviceSpec> {
+        text.parse()
     }
 }
 

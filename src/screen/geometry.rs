@@ -79,6 +79,11 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// Away from where content starts.
+    pub fn is_forward(self) -> bool {
+        matches!(self, Direction::Down | Direction::Right)
+    }
+
     pub fn opposite(self) -> Direction {
         match self {
             Direction::Down => Direction::Up,

@@ -1,12 +1,18 @@
 //! What a device shows, and what can be done to it. No I/O.
 
+mod action;
 pub mod dump;
 mod element;
 mod geometry;
+pub mod identity;
+mod selector;
+pub mod touch;
 mod tree;
 
+pub use action::{Action, Gesture, Step};
 pub use element::Element;
 pub use geometry::{Direction, Point, Rect};
+pub use selector::{Pattern, Selector};
 use serde::{Deserialize, Serialize};
 pub use tree::Tree;
 

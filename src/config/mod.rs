@@ -1,0 +1,173 @@
+//! Turns `config.toml` and the flags into one validated plan.
+
+pub mod accepted;
+mod settings;
+pub mod setup;
+pub mod toml_file;
+mod values;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use accepted::Accepted;
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+pub use settings::Settings;
+use setup::Setup;
+pub use values::{LeaderChoice, Shard, Span, StrategyName};
+
+use crate::compare::Kind;
+use crate::device::{DeviceSpec, Permissions};
+use crate::screen::Selector;
+use crate::text;
+
+pub const DEFAULT_FILE: &str = "config.toml";
+/// The commented file that `lockstep init` writes.
+pub const TEMPLATE: &str = include_str!("../../config.toml");
+const DEFAULT_TIME: Duration = Duration::from_secs(180);
+const MAPPING_LIMIT_MB: u64 = 1024;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub apps: Vec<PathBuf>,
+    pub against: Option<PathBuf>,
+    pub upgrade: bool,
+    pub out: PathBuf,
+    pub deadline: Option<Duration>,
+    pub shard: Option<Shard>,
+
+    pub devices: Vec<DeviceSpec>,
+    pub leader: Option<LeaderChoice>,
+    pub matrix: bool,
+    pub follow_leader: bool,
+    pub permissions: Permissions,
+
+    pub strategy: StrategyName,
+    pub seed: u64,
+    pub steps: Option<u64>,
+    pub time: Option<Duration>,
+    pub runs: u32,
+    pub setup: Setup,
+    pub deny: Vec<Selector>,
+    pub allow: Vec<Selector>,
+
+    pub confirm: bool,
+    pub accepted: Accepted,
+    /// The text of each mapping file.
+    pub mappings: Vec<String>,
+    pub fail_on: Vec<Kind>,
+    pub min_activities: usize,
+    pub ignore: Vec<Selector>,
+
+    pub keep_installed: bool,
+    pub replace: bool,
+    pub reboot: bool,
+    pub press_risky: bool,
+    pub agent: bool,
+    pub agent_jar: Option<PathBuf>,
+
+    pub sim_network: bool,
+    pub confined: bool,
+    pub batch: Option<usize>,
+}
+
+/// The named file, or `config.toml` if the working folder has one.
+pub fn read_file(named: Option<&Path>) -> Result<Settings> {
+    let Some(path) = named.or(Some(Path::new(DEFAULT_FILE)).filter(|path| path.exists())) else {
+        return Ok(Settings::default());
+    };
+    let mut settings: Settings = toml_file::read(path)?;
+    ensure!(
+        settings.random != Some(true) || settings.strategy.is_none_or(|strategy| strategy == StrategyName::Random),
+        "{} sets `random = true` and another `strategy`. Keep one of them",
+        path.display()
+    );
+    for (list, rules) in [("deny", &settings.deny), ("allow", &settings.allow), ("ignore", &settings.ignore)] {
+        ensure!(
+            !rules.iter().any(Selector::is_empty),
+            "{}: each [[{list}]] needs an id, text, class, activity or region",
+            path.display()
+        );
+    }
+    settings.anchor_paths(path.parent().unwrap_or(Path::new("")));
+    Ok(settings)
+}
+
+/// Such as `org.sample.shop`, as opposed to the name of a file that is missing.
+pub fn is_package_name(app: &Path) -> bool {
+    let name = app.to_string_lossy();
+    let is_word = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphabetic())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let is_archive =
+        |ending| ["apk", "apks", "xapk", "apkm", "aab", "zip"].iter().any(|known| known.eq_ignore_ascii_case(ending));
+    name.rsplit_once('.').is_some_and(|(_, ending)| !is_archive(ending)) && name.split('.').all(is_word)
+}
+
+impl TryFrom<Settings> for Plan {
+    type Error = anyhow::Error;
+
+    fn try_from(settings: Settings) -> Result<Plan> {
+        let on = |switch: Option<bool>| switch.unwrap_or(false);
+        let upgrade = on(settings.upgrade);
+        ensure!(!upgrade || settings.against.is_some(), "--upgrade needs --against NEW.apk, the build to upgrade to");
+        ensure!(
+            !upgrade || !on(settings.keep_installed),
+            "--upgrade starts each episode from a clean install of the old build, which keep_installed forbids"
+        );
+        ensure!(settings.mapping.len() <= 2, "--mapping is given at most twice: for APP, and for the --against build");
+        if let Some(jar) = &settings.agent_jar {
+            ensure!(jar.is_file(), "--agent-jar names {}, which is not a file", jar.display());
+        }
+        let accepted = settings.accepted.or(Some(accepted::DEFAULT_FILE.into()).filter(|path: &PathBuf| path.exists()));
+        let usual_time = settings.testing_time.map_or(DEFAULT_TIME, |time| time.0);
+        let by_switch = if on(settings.random) { StrategyName::Random } else { StrategyName::default() };
+        Ok(Plan {
+            apps: settings.apps,
+            against: settings.against,
+            upgrade,
+            out: settings.out.unwrap_or_else(|| "log".into()),
+            deadline: settings.deadline.map(|time| time.0),
+            shard: settings.shard,
+            devices: settings.devices,
+            leader: settings.leader,
+            matrix: on(settings.matrix),
+            follow_leader: settings.follow_leader.unwrap_or(true),
+            permissions: settings.permissions.unwrap_or_default(),
+            strategy: settings.strategy.unwrap_or(by_switch),
+            seed: settings.seed.unwrap_or(0),
+            steps: settings.steps.map(Into::into),
+            time: settings.time.map(|time| time.0).or(settings.steps.is_none().then_some(usual_time)),
+            runs: settings.num_runs.map_or(1, Into::into),
+            setup: settings.setup.as_deref().map(Setup::read).transpose()?.unwrap_or_default(),
+            deny: settings.deny,
+            allow: settings.allow,
+            confirm: !on(settings.no_confirm),
+            accepted: accepted.as_deref().map(Accepted::read).transpose()?.unwrap_or_default(),
+            mappings: settings.mapping.iter().map(|path| read_mapping(path)).try_collect()?,
+            fail_on: settings.fail_on,
+            min_activities: settings.min_activities.unwrap_or(0),
+            ignore: settings.ignore,
+            keep_installed: on(settings.keep_installed),
+            replace: on(settings.replace),
+            reboot: on(settings.reboot),
+            press_risky: on(settings.press_risky),
+            agent: !on(settings.no_agent),
+            agent_jar: settings.agent_jar,
+            sim_network: on(settings.sim_network),
+            confined: !on(settings.unconfined),
+            batch: settings.batch.map(Into::into),
+        })
+    }
+}
+
+fn read_mapping(path: &Path) -> Result<String> {
+    let mapping = text::read(path, MAPPING_LIMIT_MB)?;
+    ensure!(
+        proguard::ProguardMapping::new(mapping.as_bytes()).is_valid(),
+        "{} is not a mapping file of R8 or ProGuard",
+        path.display()
+    );
+    Ok(mapping)
+}

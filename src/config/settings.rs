@@ -1,0 +1,186 @@
+//! Every setting of a run, once: as a flag, and under the same name in `config.toml`.
+
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::values::{LeaderChoice, Shard, Span, StrategyName};
+use crate::compare::Kind;
+use crate::device::{DeviceSpec, Permissions};
+use crate::screen::Selector;
+
+const DEVICES: &str = "Devices";
+const EXPLORING: &str = "Exploring";
+const JUDGING: &str = "Judging";
+const PHONES: &str = "Phones and emulators";
+const SIMULATED: &str = "Simulated devices";
+
+trait Switch {
+    /// `--reboot` turns a setting on, and `--reboot=false` overrides a file that does.
+    fn switch(self, _: bool) -> Self;
+}
+
+impl Switch for clap::Arg {
+    fn switch(self, _: bool) -> Self {
+        self.num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true")
+            .value_name("BOOL")
+            .hide_possible_values(true)
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// An APK, a set of splits, a folder of apps or, over adb, the name of an installed package
+    #[arg(value_name = "APP")]
+    pub apps: Vec<PathBuf>,
+    /// The followers run this build, and the leader runs APP
+    #[arg(long, value_name = "APK")]
+    pub against: Option<PathBuf>,
+    /// With --against: followers get the new build over the used old one, keeping its data
+    #[arg(long, switch = true)]
+    pub upgrade: Option<bool>,
+    /// The folder that gains a result folder [default: log]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Bound the whole command, and still write the report
+    #[arg(long, value_name = "TIME")]
+    pub deadline: Option<Span>,
+    /// Do only the I-th of N parts of the work; `lockstep merge` joins them
+    #[arg(long, value_name = "I/N")]
+    #[serde(skip)]
+    pub shard: Option<Shard>,
+
+    /// An adb serial, sim:LEVEL or sim:all, then options such as ,font=2.0 ,night=on ,locale=ar-EG ,size=480x800
+    /// ,density=240 ,rotation=90 ,recreate=on ,target=36 ,apk=PATH ,name=LABEL
+    #[arg(long = "device", short = 'd', value_name = "DEVICE", help_heading = DEVICES)]
+    pub devices: Vec<DeviceSpec>,
+    /// The device that explores: its number, counted from 1, or its name [default: the first]
+    #[arg(long, value_name = "N|NAME", help_heading = DEVICES)]
+    pub leader: Option<LeaderChoice>,
+    /// Add followers like the leader with a large font, dark theme, right-to-left, a small screen and rotation
+    #[arg(long, switch = true, help_heading = DEVICES)]
+    pub matrix: Option<bool>,
+    /// With false, each device explores alone and only crashes are judged
+    #[arg(long, switch = true, help_heading = DEVICES)]
+    pub follow_leader: Option<bool>,
+    /// How permission dialogs are answered [default: allow]
+    #[arg(long, value_enum, help_heading = DEVICES)]
+    pub permissions: Option<Permissions>,
+
+    /// How the leader chooses its actions [default: exhaustive]
+    #[arg(long, value_enum, help_heading = EXPLORING)]
+    pub strategy: Option<StrategyName>,
+    #[arg(skip)]
+    pub random: Option<bool>,
+    /// The same seed gives the same actions; each further run adds 1 [default: 0]
+    #[arg(long, value_name = "N", help_heading = EXPLORING)]
+    pub seed: Option<u64>,
+    /// Stop exploring after this many steps
+    #[arg(long, value_name = "N", help_heading = EXPLORING)]
+    pub steps: Option<NonZeroU64>,
+    /// Stop exploring after this long, such as 90s or 5m [default without --steps: 180s]
+    #[arg(long, value_name = "TIME", help_heading = EXPLORING)]
+    pub time: Option<Span>,
+    #[arg(skip)]
+    pub testing_time: Option<Span>,
+    /// How many runs each app gets [default: 1]
+    #[arg(long = "runs", value_name = "N", help_heading = EXPLORING)]
+    #[serde(alias = "runs")]
+    pub num_runs: Option<NonZeroU32>,
+    /// Steps that every device takes after each clean start, such as signing in
+    #[arg(long, value_name = "FILE", help_heading = EXPLORING)]
+    pub setup: Option<PathBuf>,
+    #[arg(skip)]
+    pub deny: Vec<Selector>,
+    #[arg(skip)]
+    pub allow: Vec<Selector>,
+
+    /// Report differences as first seen, without replaying them
+    #[arg(long, switch = true, help_heading = JUDGING)]
+    pub no_confirm: Option<bool>,
+    /// Differences that `lockstep accept` wrote down [default: lockstep-accepted.toml]
+    #[arg(long, value_name = "FILE", help_heading = JUDGING)]
+    pub accepted: Option<PathBuf>,
+    /// R8's mapping.txt for APP and then, if given twice, for the --against build
+    #[arg(long, value_name = "FILE", help_heading = JUDGING)]
+    pub mapping: Vec<PathBuf>,
+    /// Only these kinds of finding fail the run [default: all]
+    #[arg(long, value_name = "KINDS", value_enum, value_delimiter = ',', help_heading = JUDGING)]
+    pub fail_on: Vec<Kind>,
+    /// Exit 3 when fewer activities were reached
+    #[arg(long, value_name = "N", help_heading = JUDGING)]
+    pub min_activities: Option<usize>,
+    #[arg(skip)]
+    pub ignore: Vec<Selector>,
+
+    /// Never clear or remove the app
+    #[arg(long, switch = true, help_heading = PHONES)]
+    pub keep_installed: Option<bool>,
+    /// Agree to lose the data of an app that is installed already
+    #[arg(long, switch = true, help_heading = PHONES)]
+    pub replace: Option<bool>,
+    /// Reboot before each run
+    #[arg(long, switch = true, help_heading = PHONES)]
+    pub reboot: Option<bool>,
+    /// Also press controls that buy, send, call, delete an account or sign out
+    #[arg(long, switch = true, help_heading = PHONES)]
+    pub press_risky: Option<bool>,
+    /// Use only uiautomator dump and input: slower, but no port is opened on the phone
+    #[arg(long, switch = true, help_heading = PHONES)]
+    pub no_agent: Option<bool>,
+    /// The u2.jar to use, instead of fetching it with pip
+    #[arg(long, value_name = "FILE", help_heading = PHONES)]
+    pub agent_jar: Option<PathBuf>,
+
+    /// Let the app reach the network
+    #[arg(long, switch = true, help_heading = SIMULATED)]
+    pub sim_network: Option<bool>,
+    /// Run the app with all of your own rights, where it cannot be confined
+    #[arg(long, switch = true, help_heading = SIMULATED)]
+    pub unconfined: Option<bool>,
+    /// How many run at once; the rest follow later, from the journal [default: what fits in memory]
+    #[arg(long, value_name = "N", help_heading = SIMULATED)]
+    pub batch: Option<NonZeroUsize>,
+}
+
+impl Settings {
+    /// These settings, with `file` supplying what they leave open.
+    pub fn over(mut self, mut file: Settings) -> Settings {
+        // A flag that bounds the run replaces the file's bounds, rather than joining them.
+        if self.steps.is_some() || self.time.is_some() {
+            (file.steps, file.time) = (None, None);
+        }
+        // The file's leader is one of the file's devices.
+        if !self.devices.is_empty() {
+            file.leader = None;
+        }
+        macro_rules! fill {
+            (values: $($value:ident)*; lists: $($list:ident)*) => {
+                let Settings { $($value,)* $($list,)* } = file;
+                $(self.$value = self.$value.or($value);)*
+                $(if self.$list.is_empty() { self.$list = $list; })*
+            };
+        }
+        fill! {
+            values: against upgrade out deadline shard leader matrix follow_leader permissions strategy random seed steps
+                time testing_time num_runs setup no_confirm accepted min_activities keep_installed replace reboot
+                press_risky no_agent agent_jar sim_network unconfined batch;
+            lists: apps devices deny allow mapping fail_on ignore
+        }
+        self
+    }
+
+    /// A path in a file is meant from that file's folder.
+    pub(super) fn anchor_paths(&mut self, folder: &Path) {
+        let single = [&mut self.against, &mut self.out, &mut self.setup, &mut self.accepted, &mut self.agent_jar];
+        let single = single.into_iter().chain(self.devices.iter_mut().map(|device| &mut device.apk)).flatten();
+        let files = self.apps.iter_mut().filter(|app| folder.join(app).exists() || !super::is_package_name(app));
+        for path in single.chain(files).chain(&mut self.mapping) {
+            *path = folder.join(&path);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Tries every action of every screen once, going by the shortest known path to the nearest untried one.
+//!
+//! "Nearest" also counts how little an action promises, so that a short run sees many screens before it finishes any.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+use petgraph::stable_graph::EdgeReference;
+use petgraph::visit::EdgeFiltered;
+
+use super::graph::{Graph, PlaceId, Way};
+use super::offers::Offer;
+use super::{Choice, Crew, Situation, Strategy};
+use crate::screen::identity::fingerprint;
+use crate::screen::{Action, Gesture, Step};
+
+// These bounds make exploration end on an app that never runs out of screens, rows or surprises.
+const TRIES_PER_SCREEN: usize = 200;
+const TRIES_PER_CONTROL: u32 = 8;
+const TRIES_PER_ACTION: u32 = 3;
+const MISSES_PER_PLACE: u32 = 5;
+const SCROLLS_PER_SCREEN: usize = 25;
+
+// In steps.
+const RESTART_COST: u32 = 4;
+const ROUND_COST: u32 = 16;
+/// A screen drops to the next round after this many fruitless tries, and again at three times as many.
+const FIRST_ROUND: u32 = 4;
+
+pub struct Exhaustive {
+    seed: u64,
+    /// The action to take at each place on the way, ending with the untried one.
+    plan: VecDeque<(PlaceId, u64)>,
+}
+
+struct Goal {
+    cost: u32,
+    place: PlaceId,
+    offer: u64,
+}
+
+impl Exhaustive {
+    pub fn new(seed: u64) -> Exhaustive {
+        Exhaustive { seed, plan: VecDeque::new() }
+    }
+
+    /// The most promising action of a place that someone in `crew` has yet to try.
+    fn best_at(&self, graph: &Graph, place: PlaceId, crew: Crew) -> Option<Goal> {
+        let offers = graph.places[place].offers.iter().enumerate();
+        let priced = offers.filter_map(|(position, offer)| {
+            // Ties go by position and seed, never by an element's words.
+            Some((reluctance(graph, place, offer, crew)?, fingerprint(&(self.seed, position as u64)), offer.key))
+        });
+        priced.min().map(|(cost, _, offer)| Goal { cost, place, offer })
+    }
+
+    fn nearest(&self, graph: &Graph, from: PlaceId, crew: Crew) -> Option<Goal> {
+        if let Some(goal) = self.best_at(graph, from, crew).filter(|goal| goal.cost <= 1) {
+            return Some(goal);
+        }
+        let ways = EdgeFiltered::from_fn(&graph.places, |way: EdgeReference<Way>| graph.keeps_together(way, crew));
+        let distances = petgraph::algo::dijkstra(&ways, from, None, |way| way.weight().cost());
+        let mut best: Option<Goal> = None;
+        for (distance, place) in distances.into_iter().map(|(place, distance)| (distance, place)).sorted() {
+            if best.as_ref().is_some_and(|best| best.cost <= distance) {
+                break;
+            }
+            let goal = self.best_at(graph, place, crew).filter(|_| graph.places[place].misses < MISSES_PER_PLACE);
+            let goal = goal.map(|goal| Goal { cost: goal.cost + distance, ..goal });
+            best = best.into_iter().chain(goal).min_by_key(|goal| goal.cost);
+        }
+        best
+    }
+
+    /// Fills the plan, and says whether it begins with a restart. None when nothing is left.
+    fn make_plan(&mut self, Situation { graph, here, everyone, present }: &Situation) -> Option<bool> {
+        // First what keeps all followers together, then what lies behind the places where some of them part.
+        let alone = everyone.iter().map(Crew::of).filter(|crew| crew != everyone);
+        let (restarts, from, crew, goal) = [*everyone].into_iter().chain(alone).find_map(|crew| {
+            let still_here = crew.without(everyone.without(*present));
+            let onwards = (!still_here.is_empty()).then(|| self.nearest(graph, here.place, still_here)).flatten();
+            let onwards = onwards.map(|goal| (false, here.place, still_here, goal));
+            let worth_a_look = onwards.as_ref().is_none_or(|(.., goal)| goal.cost > RESTART_COST);
+            let afresh = graph.start.filter(|_| worth_a_look).and_then(|start| {
+                let goal = self.nearest(graph, start, crew)?;
+                Some((true, start, crew, Goal { cost: goal.cost + RESTART_COST, ..goal }))
+            });
+            onwards.into_iter().chain(afresh).min_by_key(|(.., goal)| goal.cost)
+        })?;
+        let route = graph.route(from, goal.place, |way| graph.keeps_together(way, crew))?;
+        self.plan =
+            route.into_iter().map(|(place, way)| (place, way.offer)).chain([(goal.place, goal.offer)]).collect();
+        Some(restarts)
+    }
+}
+
+impl Strategy for Exhaustive {
+    fn choose(&mut self, situation: Situation) -> Choice {
+        let here = situation.here;
+        if let (Some(&(expected, _)), Some(&(goal, _))) = (self.plan.front(), self.plan.back())
+            && expected != here.place
+        {
+            situation.graph.places[goal].misses += 1;
+            self.plan.clear();
+        }
+        if self.plan.is_empty() {
+            match self.make_plan(&situation) {
+                None => return Choice::Done,
+                Some(true) => return Choice::Take(Step::anywhere(Action::Restart)),
+                Some(false) => {}
+            }
+        }
+        let offer = self.plan.pop_front().and_then(|(_, key)| here.offers.iter().find(|offer| offer.key == key));
+        offer.map_or(Choice::Done, |offer| Choice::Take(here.step(offer.action.clone())))
+    }
+}
+
+/// How many steps of travel it is worth to try something else first. None when the action is not to be tried.
+fn reluctance(graph: &Graph, place: PlaceId, offer: &Offer, crew: Crew) -> Option<u32> {
+    let known = &graph.known[graph.places[place].known];
+    let attempt = graph.attempt(place, offer.key);
+    let is_due = !attempt.done.includes(crew) && attempt.count < TRIES_PER_ACTION && !attempt.parted.meets(crew);
+    if attempt.crashes || known.attempts.len() >= TRIES_PER_SCREEN {
+        return None;
+    }
+    let round = ROUND_COST * (known.fruitless / FIRST_ROUND * 3).checked_ilog(3).unwrap_or(0);
+    if let Some(direction) = offer.action.scroll_direction() {
+        // Each scroll position may have more after it, so scrolling on is tried once at each.
+        let is_new = graph.way(place, offer.key).is_none() && !attempt.parted.meets(crew) && !attempt.leaves_app;
+        return match direction.is_forward() {
+            true => {
+                (is_due || is_new && known.places < SCROLLS_PER_SCREEN).then_some(round + 2 + known.places as u32 / 8)
+            }
+            false => is_due.then_some(round + ROUND_COST),
+        };
+    }
+    // The same control was already tried on another of this activity's screens.
+    let familiarity = if attempt.count == 0 { graph.familiarity(place, offer) } else { 0 };
+    let own = match &offer.action {
+        _ if !is_due => return None,
+        Action::Back => ROUND_COST * 2,
+        Action::Menu => ROUND_COST + familiarity.min(2) * ROUND_COST,
+        Action::Wait { .. } => 0,
+        _ if familiarity >= TRIES_PER_CONTROL => return None,
+        Action::Touch { gesture, .. } => {
+            let by_gesture = match gesture {
+                // Fields are filled in before the button under them is pressed.
+                Gesture::Type { .. } | Gesture::TypePassword { .. } => 0,
+                Gesture::LongTap => ROUND_COST,
+                _ => 1,
+            };
+            by_gesture + if offer.in_row { 0 } else { familiarity.min(3) * ROUND_COST / 2 }
+        }
+        _ => 1,
+    };
+    Some(round + own)
+}

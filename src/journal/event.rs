@@ -1,0 +1,248 @@
+//! What a journal's lines hold. Every change here must leave older journals readable.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::app::App;
+use crate::compare::Kind;
+use crate::device::{DeviceInfo, Permissions, Resources, RuleHit};
+use crate::screen::{Action, Rect, Screen};
+
+/// A screen is written once, and named by this number from then on.
+pub type ScreenId = u32;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Start(Box<Header>),
+    Screen {
+        id: ScreenId,
+        screen: Box<Screen>,
+    },
+    /// Followers that take a step later, from the journal, add a second event with the same leader and number.
+    Step(Box<StepRecord>),
+    /// What an upgrade's warm-up did.
+    WarmUp {
+        path: Vec<StoredStep>,
+    },
+    /// A later event with the same id replaces an earlier one.
+    Finding(Box<Finding>),
+    Note(Note),
+    /// Something that keeps the run from passing without saying anything about the app.
+    Trouble {
+        device: Option<usize>,
+        summary: String,
+    },
+    Explored(Exploration),
+    End,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    pub format: u32,
+    pub lockstep: String,
+    pub started: String,
+    pub app: App,
+    pub run: u32,
+    pub seed: u64,
+    pub strategy: String,
+    pub follow_leader: bool,
+    pub upgrade: bool,
+    pub permissions: Permissions,
+    pub setup: Option<PathBuf>,
+    /// The leader comes first. Everything else names a device by its index here.
+    pub devices: Vec<DeviceRecord>,
+    /// The kinds of finding that fail the run; empty for all.
+    pub fail_on: Vec<Kind>,
+    pub min_activities: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeviceRecord {
+    pub name: String,
+    /// As `--device` takes it.
+    pub spec: String,
+    pub info: DeviceInfo,
+    pub apk: PathBuf,
+    pub build: String,
+    pub version: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredStep {
+    pub action: Action,
+    pub screen: Option<ScreenId>,
+    /// Such as `tap button "Save"`.
+    pub description: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepRecord {
+    pub number: u64,
+    pub leader: usize,
+    #[serde(flatten)]
+    pub step: StoredStep,
+    /// The explorer's numbers for the screens that the leader left and reached.
+    pub from: Option<usize>,
+    pub to: Option<usize>,
+    pub seconds: f64,
+    pub outcomes: Vec<OutcomeRecord>,
+}
+
+/// How far a device got with a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reach {
+    #[default]
+    Done,
+    Absent,
+    /// Two elements were equally good counterparts of the target.
+    Ambiguous,
+    /// The target is there, under something else.
+    Covered,
+    /// The guard kept this device from touching its counterpart.
+    Forbidden,
+    /// The device could not do this, or was disturbed while doing it.
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Whereabouts {
+    InApp { screen: ScreenId, activity: String },
+    Outside(String),
+    Dead,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OutcomeRecord {
+    pub device: usize,
+    pub reach: Reach,
+    /// The device's own counterpart of the target.
+    pub touched: Option<(ScreenId, usize)>,
+    pub state: Whereabouts,
+    pub settled: bool,
+    pub crashed: bool,
+    /// Whether it no longer follows in this episode.
+    pub parted: bool,
+    pub picture: Option<String>,
+    /// The device's own time for the step.
+    pub busy_ms: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub log: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub toasts: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleHit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resources: Option<Resources>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Seen, and not yet replayed.
+    Suspected,
+    /// Seen and reported, although it was not replayed from a clean start.
+    Unconfirmed,
+    Confirmed,
+    /// It did not show again.
+    NotReproduced,
+    /// A device disagreed with itself about it.
+    Noise,
+    /// The element turned up after scrolling, or in a menu, drawer or tab.
+    Elsewhere,
+    Accepted,
+}
+
+/// What is wrong, apart from where and how it was seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    pub id: String,
+    pub kind: Kind,
+    pub activity: String,
+    /// The element or, for a crash, the exception and frame.
+    pub identity: String,
+    pub attribute: String,
+    /// On the leader, and on the follower.
+    pub values: [String; 2],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    #[serde(flatten)]
+    pub cause: Cause,
+    pub status: Status,
+    pub summary: String,
+    /// The devices that show the problem.
+    pub devices: Vec<usize>,
+    /// Where it was first seen.
+    pub step: u64,
+    /// The shortest way known to show it, from a restart.
+    pub path: Vec<StoredStep>,
+    /// Two devices as the path leaves them, or one when no other was there.
+    pub views: Vec<View>,
+    /// A picture before each step of the path, when it was replayed.
+    pub filmstrip: Vec<View>,
+    pub trace: Vec<String>,
+    pub rules: Vec<RuleHit>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct View {
+    pub device: usize,
+    pub state: Whereabouts,
+    pub picture: Option<String>,
+    /// The element in question, in the picture.
+    pub outline: Option<Rect>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoteKind {
+    SimulatorLimit,
+    NotRun,
+    NotPressed,
+    NotFollowed,
+    DeviceProblem,
+    Unconfirmed,
+    Accepted,
+    Noise,
+    Elsewhere,
+    LogDelta,
+    Hook,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exploration {
+    pub leader: usize,
+    pub seconds: f64,
+    pub untried: usize,
+    pub stop: Stop,
+}
+
+/// Why exploration ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stop {
+    Exhausted,
+    Steps,
+    Time,
+    /// The strategy had a fixed list of steps, or was told to stop.
+    Finished,
+    NeverStarted,
+    NoFollower,
+    Trouble,
+}

@@ -1,0 +1,148 @@
+//! A journal, read back. Screens stay on disk until they are asked for, since they are most of it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::{Event, Exploration, Finding, Header, Note, ScreenId, StepRecord, StoredStep, check_format, lines};
+use crate::screen::{Screen, Step};
+
+pub struct Record {
+    pub path: PathBuf,
+    pub header: Header,
+    /// By number and then by leader, each with the outcomes of all devices that took it.
+    pub steps: Vec<StepRecord>,
+    pub warm_up: Vec<StoredStep>,
+    /// In the order of their first sighting.
+    pub findings: Vec<Finding>,
+    pub notes: Vec<Note>,
+    pub troubles: Vec<(Option<usize>, String)>,
+    pub explorations: Vec<Exploration>,
+    /// False when the run was interrupted or killed.
+    pub ended: bool,
+    screen_offsets: HashMap<ScreenId, u64>,
+}
+
+impl Record {
+    pub fn read(path: &Path) -> Result<Record> {
+        let mut record: Option<Record> = None;
+        let mut steps: BTreeMap<(u64, usize), StepRecord> = BTreeMap::new();
+        let mut finding_places: HashMap<String, usize> = HashMap::new();
+        lines::read(path, |line, offset| {
+            let Some(record) = &mut record else {
+                record = Some(Record::begin(path, line)?);
+                return Ok(());
+            };
+            if let Some(id) = screen_id(line) {
+                record.screen_offsets.insert(id, offset);
+                return Ok(());
+            }
+            let event = serde_json::from_slice(line)?;
+            ensure!(
+                devices_in(&event).iter().all(|&device| device < record.header.devices.len()),
+                "it names an unknown device"
+            );
+            match event {
+                Event::Start(_) => bail!("a second run starts here"),
+                Event::Screen { id, .. } => drop(record.screen_offsets.insert(id, offset)),
+                Event::Step(step) => match steps.get_mut(&(step.number, step.leader)) {
+                    Some(earlier) => earlier.outcomes.extend(step.outcomes),
+                    None => drop(steps.insert((step.number, step.leader), *step)),
+                },
+                Event::WarmUp { path } => record.warm_up = path,
+                Event::Finding(finding) => {
+                    // The id becomes a file name and a link.
+                    ensure!(
+                        finding.cause.id.chars().all(|c| c.is_ascii_hexdigit()),
+                        "a finding's id is not hexadecimal"
+                    );
+                    let place = *finding_places.entry(finding.cause.id.clone()).or_insert(record.findings.len());
+                    match record.findings.get_mut(place) {
+                        Some(earlier) => *earlier = *finding,
+                        None => record.findings.push(*finding),
+                    }
+                }
+                Event::Note(note) => record.notes.push(note),
+                Event::Trouble { device, summary } => record.troubles.push((device, summary)),
+                Event::Explored(exploration) => record.explorations.push(exploration),
+                Event::End => record.ended = true,
+            }
+            Ok(())
+        })?;
+        let record = record.with_context(|| format!("{} ends before its first line does", path.display()))?;
+        Ok(Record { steps: steps.into_values().collect(), ..record })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
+    }
+
+    pub fn name(&self, device: usize) -> &str {
+        &self.header.devices[device].name
+    }
+
+    pub fn screen(&self, id: ScreenId) -> Result<Arc<Screen>> {
+        #[derive(Deserialize)]
+        struct Line {
+            screen: Arc<Screen>,
+        }
+        let read = || -> Result<Line> {
+            let mut file = File::open(&self.path)?;
+            file.seek(SeekFrom::Start(*self.screen_offsets.get(&id).context("it is not there")?))?;
+            let mut line = Vec::new();
+            BufReader::with_capacity(1 << 15, file).read_until(b'\n', &mut line)?;
+            Ok(serde_json::from_slice(&line)?)
+        };
+        Ok(read().with_context(|| format!("cannot read screen {id} of {}", self.path.display()))?.screen)
+    }
+
+    pub fn step(&self, stored: &StoredStep) -> Result<Step> {
+        Ok(Step { action: stored.action.clone(), screen: stored.screen.map(|id| self.screen(id)).transpose()? })
+    }
+
+    fn begin(path: &Path, line: &[u8]) -> Result<Record> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        check_format(serde_json::from_slice::<Versioned>(line).context("this is not a journal")?.format, path)?;
+        let header: Header = serde_json::from_slice(line)?;
+        ensure!(!header.devices.is_empty(), "it names no device");
+        Ok(Record {
+            path: path.to_owned(),
+            header,
+            steps: Vec::new(),
+            warm_up: Vec::new(),
+            findings: Vec::new(),
+            notes: Vec::new(),
+            troubles: Vec::new(),
+            explorations: Vec::new(),
+            ended: false,
+            screen_offsets: HashMap::new(),
+        })
+    }
+}
+
+/// Recognises a screen's line as we write it, without parsing the screen.
+fn screen_id(line: &[u8]) -> Option<ScreenId> {
+    let digits = line.strip_prefix(br#"{"event":"screen","id":"#)?.split(|&byte| byte == b',').next()?;
+    str::from_utf8(digits).ok()?.parse().ok()
+}
+
+fn devices_in(event: &Event) -> Vec<usize> {
+    match event {
+        Event::Step(step) => step.outcomes.iter().map(|outcome| outcome.device).chain([step.leader]).collect(),
+        Event::Finding(finding) => {
+            let views = finding.views.iter().chain(&finding.filmstrip);
+            views.map(|view| view.device).chain(finding.devices.iter().copied()).collect()
+        }
+        Event::Trouble { device, .. } => device.iter().copied().collect(),
+        Event::Explored(exploration) => vec![exploration.leader],
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,108 @@
+//! What the leader decides to do. A target is an element, never bare coordinates.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Direction, Screen};
+use crate::device::Intent;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "gesture", rename_all = "snake_case")]
+pub enum Gesture {
+    Tap,
+    LongTap,
+    Type {
+        text: String,
+    },
+    /// Typing whose text is never stored. Without a text, the run's own password is typed.
+    TypePassword {
+        #[serde(skip)]
+        text: Option<String>,
+    },
+    Scroll {
+        direction: Direction,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Action {
+    /// Starts an episode: clears the app's data, launches it and runs the set-up.
+    Restart,
+    /// Force-stops the app and launches it again, with its data.
+    Relaunch,
+    Touch {
+        /// An element of the step's screen.
+        target: usize,
+        #[serde(flatten)]
+        gesture: Gesture,
+    },
+    Back,
+    Menu,
+    Key {
+        code: u32,
+    },
+    Start {
+        intent: Intent,
+    },
+    Broadcast {
+        intent: Intent,
+    },
+    Wait {
+        ms: u64,
+    },
+}
+
+impl Action {
+    pub fn target(&self) -> Option<usize> {
+        match self {
+            Action::Touch { target, .. } => Some(*target),
+            _ => None,
+        }
+    }
+
+    pub fn scroll_direction(&self) -> Option<Direction> {
+        match self {
+            Action::Touch { gesture: Gesture::Scroll { direction }, .. } => Some(*direction),
+            _ => None,
+        }
+    }
+
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Action::Restart => "restart",
+            Action::Relaunch => "relaunch",
+            Action::Touch { gesture: Gesture::Tap, .. } => "tap",
+            Action::Touch { gesture: Gesture::LongTap, .. } => "long_tap",
+            Action::Touch { gesture: Gesture::Type { .. } | Gesture::TypePassword { .. }, .. } => "type",
+            Action::Touch { gesture: Gesture::Scroll { .. }, .. } => "scroll",
+            Action::Back => "back",
+            Action::Menu => "menu",
+            Action::Key { .. } => "key",
+            Action::Start { .. } => "start",
+            Action::Broadcast { .. } => "broadcast",
+            Action::Wait { .. } => "wait",
+        }
+    }
+}
+
+/// An action with the screen that it was chosen on: all that another device needs to do the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub action: Action,
+    /// None outside the app.
+    pub screen: Option<Arc<Screen>>,
+}
+
+impl Step {
+    pub fn anywhere(action: Action) -> Step {
+        Step { action, screen: None }
+    }
+
+    /// None for an action with no target, and for a stored step whose target is not on its screen.
+    pub fn target(&self) -> Option<(&Screen, usize)> {
+        let screen = self.screen.as_deref()?;
+        self.action.target().filter(|&target| target < screen.elements.len()).map(|target| (screen, target))
+    }
+}
