@@ -1,0 +1,123 @@
+//! The commands that the phone's shell knows, each in its level's own words.
+
+mod am;
+mod dumpsys;
+mod pm;
+pub mod screen;
+mod settings;
+
+use lockstep::device::sim;
+use tokio::io::AsyncReadExt;
+
+use crate::shell::Process;
+use crate::{agent, logd};
+
+pub async fn run(process: &mut Process<'_>, words: &[&str]) -> u8 {
+    let (phone, api) = (process.phone, process.api);
+    let needs_android =
+        matches!(words[0], "am" | "pm" | "cmd" | "wm" | "settings" | "input" | "dumpsys" | "uiautomator");
+    if needs_android && !phone.system().is_booted() {
+        return process.fail("Error: Could not access the Package Manager.  Is the system running?");
+    }
+    match words {
+        ["am", args @ ..] => am::run(process, args).await,
+        ["pm", args @ ..] => pm::run(process, args).await,
+        ["cmd", "package", args @ ..] if api >= 24 => pm::run(process, args).await,
+        ["cmd", "uimode", "night", args @ ..] if api >= 26 => settings::night(process, args).await,
+        ["cmd", "locale", args @ ..] if api >= 33 => settings::locale(process, args).await,
+        ["cmd", service, ..] if api >= 24 => 19 + process.fail(format!("cmd: Can't find service: {service}")),
+        ["settings", args @ ..] => settings::stored(process, args).await,
+        ["wm", args @ ..] => settings::wm(process, args).await,
+        ["dumpsys", args @ ..] => dumpsys::run(process, args).await,
+        ["input", args @ ..] => screen::input(process, args).await,
+        ["uiautomator", "dump", args @ ..] => screen::dump(process, args).await,
+        ["screencap", args @ ..] => screen::screencap(process, args).await,
+        ["app_process", args @ ..] => agent::app_process(process, args).await,
+        ["logcat", args @ ..] => logd::logcat(process, args).await,
+        ["log", "-p", level, "-t", tag, message @ ..] => {
+            let level = level.chars().next().unwrap_or('i').to_ascii_uppercase();
+            phone.log.write(process.pid, level, tag, &message.join(" "));
+            0
+        }
+        ["getprop", args @ ..] => getprop(process, args.first().copied()),
+        ["service", "list"] => {
+            let running = if phone.system().is_booted() { 4 } else { 1 };
+            process.say(format!("Found {running} services:"));
+            let services = ["SurfaceFlinger", "activity", "package", "window"].into_iter().take(running).enumerate();
+            services.map(|(index, name)| process.say(format!("{index}\t{name}: []"))).sum()
+        }
+        ["kill", pid] => {
+            phone.agent.send_if_modified(|agent| agent.take_if(|(own, _)| pid.parse() == Ok(*own)).is_some());
+            0
+        }
+        _ => basics(process, words).await,
+    }
+}
+
+async fn basics(process: &mut Process<'_>, words: &[&str]) -> u8 {
+    let phone = process.phone;
+    let missing = |path| format!("{}: {path}: No such file or directory", words[0]);
+    match words {
+        ["echo", args @ ..] => process.say(args.join(" ")),
+        ["true"] => 0,
+        ["false"] => 1,
+        ["cat" | "sh", path] => match read(process, path).await {
+            Some(script) if words[0] == "sh" => process.run_script(&String::from_utf8_lossy(&script)).await,
+            Some(bytes) => {
+                process.out.write(bytes);
+                0
+            }
+            None => process.fail(missing(path)),
+        },
+        ["rm", args @ ..] => {
+            let paths = args.iter().filter(|arg| !arg.starts_with('-'));
+            let absent = paths.filter(|path| phone.system().files.remove(**path).is_none() && !args.contains(&"-f"));
+            absent.map(|path| process.fail(missing(path))).max().unwrap_or(0)
+        }
+        ["mv", from, to] => {
+            let files = &mut phone.system().files;
+            let moved = files.remove(*from).map(|bytes| files.insert(to.to_string(), bytes));
+            moved.map_or_else(|| process.fail(missing(from)), |_| 0)
+        }
+        ["grep", wanted] => {
+            let mut text = String::new();
+            let _ = process.stdin.read_to_string(&mut text).await;
+            text.lines().filter(|line| line.contains(wanted)).map(|line| process.say(line)).max().unwrap_or(1)
+        }
+        _ => {
+            let verdict = if process.api >= 29 { "inaccessible or not found" } else { "not found" };
+            126 + process.fail(format!("/system/bin/sh: {}: {verdict}", words[0]))
+        }
+    }
+}
+
+async fn read(process: &Process<'_>, path: &str) -> Option<Vec<u8>> {
+    let Some(entry) = path.strip_prefix("/proc/") else { return process.phone.system().files.get(path).cloned() };
+    if entry == "sys/kernel/random/boot_id" {
+        return Some(format!("6f1c0a52-0000-4000-8000-{:012}\n", process.phone.system().boots).into());
+    }
+    let pid = process.phone.stage.lock().await.pid.filter(|pid| entry == format!("{pid}/stat"))?;
+    Some(format!("{pid} (an app) S 1 1 0 0 -1 4 9 0 0 0 120 30 0 0 10 -10 19 0\n").into())
+}
+
+fn getprop(process: &Process<'_>, name: Option<&str>) -> u8 {
+    let (api, is_booted) = (process.api, process.phone.system().is_booted());
+    let locale: &[_] = match api {
+        ..23 => &[("ro.product.locale.language", "en"), ("ro.product.locale.region", "US")],
+        _ => &[("persist.sys.locale", ""), ("ro.product.locale", "en-US")],
+    };
+    let (level, release) = (api.to_string(), ["5.0", "5.1", "6.0"].get(api as usize - 21).copied());
+    let properties = [
+        ("init.svc.bootanim", if is_booted { "stopped" } else { "running" }),
+        ("ro.build.version.release", release.unwrap_or_else(|| sim::release(api))),
+        ("ro.build.version.sdk", &level),
+        ("ro.product.cpu.abilist", "arm64-v8a,armeabi-v7a,armeabi"),
+        ("ro.product.model", "Bench"),
+        ("sys.boot_completed", if is_booted { "1" } else { "" }),
+    ];
+    let mut properties = properties.iter().chain(locale);
+    match name {
+        Some(name) => process.say(properties.find(|(key, _)| *key == name).map_or("", |(_, value)| value)),
+        None => properties.map(|(key, value)| process.say(format!("[{key}]: [{value}]"))).sum(),
+    }
+}

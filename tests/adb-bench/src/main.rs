@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use adb_bench::{Bench, Config, Fault, Quirk, Recording};
+use anyhow::{Result, ensure};
+use clap::{Parser, ValueEnum};
+use lockstep::device::sim;
+
+/// A stand-in phone for `adb connect`. Apps run on the simulated device, unless it plays screens.
+#[derive(Parser)]
+struct Args {
+    #[arg(long, value_parser = clap::value_parser!(u32).range(21..=36))]
+    api: u32,
+    /// The loopback port; 0 takes a free one
+    #[arg(long, default_value_t = 5601)]
+    port: u16,
+    /// Added to every request
+    #[arg(long, default_value_t = 0)]
+    latency_ms: u64,
+    /// How long `uiautomator dump` waits for stillness
+    #[arg(long, default_value_t = 1000)]
+    stillness_ms: u64,
+    /// Play the UI dumps in this folder or, with no folder, a few built-in screens
+    #[arg(long, value_name = "FOLDER")]
+    screens: Option<Option<PathBuf>>,
+    #[arg(long, value_enum)]
+    quirk: Vec<Quirk>,
+    /// Fail as the Nth input arrives, such as unplugged@12
+    #[arg(long, value_name = "KIND@N", value_parser = fault_at)]
+    fault: Vec<(Fault, usize)>,
+}
+
+fn fault_at(text: &str) -> Result<(Fault, usize), String> {
+    let (kind, input) = text.split_once('@').ok_or("expected KIND@N")?;
+    Ok((Fault::from_str(kind, true)?, input.parse().map_err(|_| "N must be a number")?))
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let args = Args::parse();
+    ensure!(args.screens.is_some() || args.api >= sim::OLDEST, "apps run from level {}; give --screens", sim::OLDEST);
+    let recording = args.screens.map(|folder| folder.map_or(Ok(Recording::sample()), |path| Recording::load(&path)));
+    let config = Config {
+        api: args.api,
+        latency: Duration::from_millis(args.latency_ms),
+        stillness: Duration::from_millis(args.stillness_ms),
+        recording: recording.transpose()?,
+        quirks: args.quirk,
+    };
+    let bench = Bench::start(config, args.port).await?;
+    args.fault.into_iter().for_each(|(fault, input)| bench.phone.schedule(fault, input));
+    println!("adb connect {}", bench.serial);
+    Ok(tokio::signal::ctrl_c().await?)
+}

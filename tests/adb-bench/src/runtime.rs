@@ -1,0 +1,141 @@
+//! What runs an installed app: the simulated device, or a recording.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+use lockstep::app::App;
+use lockstep::device::sim::{Boot, DeviceFolder, Host, Options};
+use lockstep::device::{Conditions, Input, Permissions, Result};
+use lockstep::screen::{Rect, Tree, dump};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::recording::Player;
+
+/// An observation, as docs/host-protocol.md describes it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub state: String,
+    pub activity: Option<String>,
+    pub outside: Option<String>,
+    pub hierarchy: Option<String>,
+    #[serde(skip)]
+    pub tree: Tree,
+    pub size: [i32; 2],
+    pub density: u32,
+    pub rotation: u32,
+    pub bars: Vec<Rect>,
+    pub keyboard: Option<Rect>,
+    pub settled: bool,
+    pub pid: Option<u32>,
+    pub log: Vec<String>,
+    pub toasts: Vec<String>,
+    pub exiting: bool,
+}
+
+pub enum Runtime {
+    Simulated(Box<Simulated>),
+    Recorded(Box<Player>),
+}
+
+pub struct Simulated {
+    api: u32,
+    app: App,
+    conditions: Conditions,
+    host: Option<Host>,
+    folder: DeviceFolder,
+}
+
+impl Simulated {
+    pub fn new(api: u32, app: App) -> Simulated {
+        let folder = DeviceFolder::new().expect("the cache can be written");
+        Simulated { api, app, conditions: Conditions::default(), host: None, folder }
+    }
+
+    /// Starts a host for this build, on whatever data the folder holds.
+    pub async fn load(&mut self, app: App) -> Result<()> {
+        self.shut_down().await;
+        self.app = app;
+        self.request(json!({"op": "stop"})).await.map(drop)
+    }
+
+    pub async fn shut_down(&mut self) {
+        if let Some(host) = self.host.take() {
+            host.shut_down().await;
+        }
+    }
+
+    /// A host whose request fails or is abandoned midway is dropped, and the next request starts another.
+    async fn request(&mut self, request: Value) -> Result<Value> {
+        let mut host = match self.host.take() {
+            Some(host) => host,
+            None => {
+                let Simulated { api, app, conditions, folder, .. } = self;
+                let boot = Boot { api: *api, app, folder: folder.path(), target_sdk: None, conditions };
+                let notify = Arc::new(drop);
+                Host::boot(boot, &Options { permissions: Permissions::Ask, confined: true, network: false, notify })
+                    .await?
+            }
+        };
+        let answer = host.request(&request).await?;
+        self.host = Some(host);
+        Ok(answer)
+    }
+
+    async fn ask(&mut self, request: Value) -> Value {
+        self.request(request).await.unwrap_or_else(|error| {
+            eprintln!("adb-bench: the simulated device failed: {error}");
+            json!({"state": "dead"})
+        })
+    }
+}
+
+impl Runtime {
+    pub async fn perform(&mut self, input: &Input) {
+        match self {
+            Runtime::Simulated(device) => drop(device.ask(json!(input)).await),
+            Runtime::Recorded(player) => player.perform(input),
+        }
+    }
+
+    pub async fn stop(&mut self, clear: bool) {
+        match self {
+            Runtime::Simulated(device) => drop(device.ask(json!({"op": if clear { "clear" } else { "stop" }})).await),
+            Runtime::Recorded(player) => player.stop(clear),
+        }
+    }
+
+    pub async fn configure(&mut self, conditions: &Conditions) {
+        match self {
+            Runtime::Simulated(device) if device.conditions != *conditions => {
+                device.conditions = conditions.clone();
+                device.ask(json!({"op": "configure", "conditions": conditions})).await;
+            }
+            Runtime::Simulated(_) => {}
+            Runtime::Recorded(player) => player.conditions = conditions.clone(),
+        }
+    }
+
+    pub async fn observe(&mut self) -> Report {
+        let device = match self {
+            Runtime::Simulated(device) => device,
+            Runtime::Recorded(player) => return player.observe(),
+        };
+        let mut report: Report = serde_json::from_value(device.ask(json!({"op": "observe"})).await).unwrap();
+        report.tree = report.hierarchy.take().and_then(|xml| dump::parse(&xml).ok()).unwrap_or_default();
+        if report.exiting {
+            device.shut_down().await;
+        }
+        report
+    }
+
+    /// None when nothing is really drawn.
+    pub async fn screenshot(&mut self) -> Option<RgbaImage> {
+        let Runtime::Simulated(device) = self else { return None };
+        device.host.as_ref()?.greeting["pixels"].as_bool().filter(|&pixels| pixels)?;
+        let size = device.ask(json!({"op": "screenshot"})).await;
+        let pixels = std::fs::read(device.folder.path().join("screen.rgba")).ok()?;
+        RgbaImage::from_raw(size["width"].as_u64()? as u32, size["height"].as_u64()? as u32, pixels)
+    }
+}
