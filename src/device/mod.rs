@@ -2,6 +2,7 @@
 
 pub mod adb;
 mod conditions;
+pub mod contract;
 mod input;
 mod observation;
 pub mod sim;

@@ -11,7 +11,8 @@ pub async fn run(process: &Process<'_>, args: &[&str]) -> u8 {
     let (phone, api) = (process.phone, process.api);
     let view = screen::view(phone).await;
     let panel = phone.stage.lock().await.panel();
-    let (asleep, locked) = (phone.system().asleep, phone.system().locked);
+    let asleep = phone.system().asleep;
+    let locked = phone.system().locked;
     process.say(match args {
         ["window"] => [policy(locked, api), displays(&view, panel, api), windows(&view, api)].join("\n"),
         ["window", "policy"] => policy(locked, api),

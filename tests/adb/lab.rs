@@ -1,0 +1,137 @@
+//! A private adb server, and stand-in phones attached to it.
+
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Duration;
+
+use adb_bench::{Bench, Config, Recording};
+use lockstep::app::App;
+use lockstep::device::adb::{self, AdbDevice, Server};
+use lockstep::device::{Notice, Permissions, Result};
+use tempfile::TempDir;
+
+use crate::common::{Workspace, api_demos, shop};
+
+/// Installed on first use.
+static ADB: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
+    adb::find_adb().unwrap_or_else(|| {
+        let install = "apt-get update -qq && apt-get install -qq -y adb";
+        let script = format!("if [ $(id -u) = 0 ]; then {install}; else sudo -n sh -c '{install}'; fi");
+        Command::new("sh").args(["-c", &script]).status().unwrap();
+        adb::find_adb().expect("these tests need the adb program")
+    })
+});
+
+pub static SHOP: LazyLock<App> = LazyLock::new(|| app(&shop(1)));
+/// Installs on level 21.
+pub static OLD_APP: LazyLock<App> = LazyLock::new(|| app(&api_demos("3.3.1")));
+
+pub fn app(apk: &str) -> App {
+    App::from_apks(vec![apk.into()]).unwrap()
+}
+
+/// A phone that plays recorded screens.
+pub fn playing(api: u32, recording: Recording) -> Config {
+    Config { recording: Some(recording), ..running(api) }
+}
+
+/// A phone on which apps really run.
+pub fn running(api: u32) -> Config {
+    Config { api, latency: Duration::ZERO, stillness: Duration::from_millis(20), recording: None, quirks: Vec::new() }
+}
+
+pub struct Lab {
+    pub port: u16,
+    /// What devices opened here have told the user.
+    pub messages: Arc<Mutex<Vec<String>>>,
+    /// The server's keys and log.
+    home: TempDir,
+}
+
+impl Lab {
+    pub fn new() -> Lab {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let lab = Lab { port, messages: Arc::default(), home: tempfile::tempdir().unwrap() };
+        std::fs::write(lab.jar(), "the bench does not look inside").unwrap();
+        let started = lab.command(&*ADB).arg("start-server").stdout(Stdio::null()).stderr(Stdio::null()).status();
+        assert!(started.unwrap().success());
+        lab
+    }
+
+    /// Keeps a server from looking for anything that it was not given.
+    fn environment(&self) -> [(&'static str, String); 5] {
+        [
+            ("ANDROID_ADB_SERVER_PORT", self.port.to_string()),
+            ("ADB_SERVER_SOCKET", format!("tcp:{}", self.port)),
+            ("ADB_MDNS", "0".into()),
+            ("ADB_LOCAL_TRANSPORT_MAX_PORT", "0".into()),
+            ("ANDROID_SERIAL", String::new()),
+        ]
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.envs(self.environment()).env_remove("ANDROID_SERIAL").env("TMPDIR", self.home.path());
+        command.stdin(Stdio::null());
+        command
+    }
+
+    pub async fn adb(&self, args: &[&str]) -> Output {
+        tokio::process::Command::from(self.command(&*ADB)).args(args).output().await.unwrap()
+    }
+
+    pub async fn attach(&self, config: Config) -> Bench {
+        let bench = Bench::start(config, 0).await.unwrap();
+        let said = self.adb(&["connect", &bench.serial]).await.stdout;
+        assert!(said.starts_with(b"connected"), "{}", String::from_utf8_lossy(&said));
+        bench
+    }
+
+    /// Long enough for a JVM to start on a busy machine.
+    pub fn server(&self) -> Server {
+        Server::at(format!("127.0.0.1:{}", self.port)).with_patience(Duration::from_secs(60))
+    }
+
+    pub fn jar(&self) -> String {
+        self.home.path().join("u2.jar").display().to_string()
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub fn options(&self, agent: bool) -> adb::Options {
+        let messages = self.messages.clone();
+        let notify = Arc::new(move |notice| {
+            if let Notice::Message(message) = notice {
+                messages.lock().unwrap().push(message);
+            }
+        });
+        let (agent_jar, permissions) = (Some(self.jar().into()), Permissions::Allow);
+        adb::Options { agent, agent_jar, permissions, keep_installed: false, reboot: false, notify }
+    }
+
+    pub async fn open(&self, bench: &Bench, options: &adb::Options) -> Result<AdbDevice> {
+        adb::open_all(&[(self.server(), bench.serial.clone())], options).await.remove(0)
+    }
+
+    pub fn has_said(&self, words: &str) -> bool {
+        self.messages.lock().unwrap().iter().any(|message| message.contains(words))
+    }
+
+    #[allow(dead_code)]
+    pub fn workspace(&self) -> Workspace {
+        let workspace = Workspace::new().env("LOCKSTEP_ADB_TIMEOUT", 60).env("TMPDIR", self.folder().display());
+        self.environment().into_iter().fold(workspace, |workspace, (name, value)| workspace.env(name, value))
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        if TcpStream::connect(("127.0.0.1", self.port)).is_ok() {
+            self.command(&*ADB).arg("kill-server").output().unwrap();
+        }
+    }
+}
