@@ -17,6 +17,14 @@ pub fn shop(version: u32) -> String {
     repository(&format!("example/shop-{version}.apk"))
 }
 
+/// An app of `tests/apps`, or a folder like them, built with these options of `tests/apps/build`.
+pub fn test_app(name: &str, options: &[&str]) -> String {
+    let apk = format!("{}/{}{}.apk", env!("CARGO_TARGET_TMPDIR"), name.rsplit('/').next().unwrap(), options.concat());
+    let built = Command::new(repository("tests/apps/build")).args([name, &apk]).args(options).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    apk
+}
+
 /// Fetched with npm on first use.
 pub fn api_demos(version: &str) -> String {
     let apk = format!("{}/apidemos-{version}.apk", env!("CARGO_TARGET_TMPDIR"));
