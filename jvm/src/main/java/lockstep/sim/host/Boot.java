@@ -1,0 +1,41 @@
+package lockstep.sim.host;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import lockstep.sim.screen.Conditions;
+import lockstep.sim.system.Permissions;
+
+/** The protocol's first line. */
+public record Boot(
+    int api,
+    Path framework,
+    List<Path> apks,
+    String packageName,
+    int targetSdk,
+    Path folder,
+    Path classCache,
+    Path apiVersions,
+    Permissions.Policy permissions,
+    Conditions conditions) {
+
+  static Boot from(JsonObject json) {
+    return new Boot(
+        json.get("api").getAsInt(),
+        path(json.get("framework")),
+        json.getAsJsonArray("apks").asList().stream().map(Boot::path).toList(),
+        json.get("package").getAsString(),
+        json.get("target_sdk").getAsInt(),
+        path(json.get("folder")),
+        path(json.get("class_cache")),
+        path(json.get("api_versions")),
+        Permissions.Policy.valueOf(json.get("permissions").getAsString().toUpperCase(Locale.ROOT)),
+        Conditions.from(json.get("conditions")));
+  }
+
+  private static Path path(JsonElement element) {
+    return element == null || element.isJsonNull() ? null : Path.of(element.getAsString());
+  }
+}

@@ -1,0 +1,193 @@
+package lockstep.sim.host;
+
+import android.content.Intent;
+import android.graphics.Rect;
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Path;
+import lockstep.dex.AppCode;
+import lockstep.sim.link.Reflect;
+import lockstep.sim.process.AppProcess;
+import lockstep.sim.process.Clock;
+import lockstep.sim.process.Scheduler;
+import lockstep.sim.screen.Frames;
+import lockstep.sim.screen.Hierarchy;
+import lockstep.sim.screen.Input;
+import lockstep.sim.screen.Keyboard;
+import lockstep.sim.screen.Painter;
+import lockstep.sim.system.ActivityRecord;
+import lockstep.sim.system.SystemServer;
+
+/**
+ * The simulated phone with its one app: puts the parts together, and runs them until they settle.
+ */
+final class Device {
+  /** How far ahead an observation looks for delayed work. */
+  private static final int LOOK_AHEAD_MS = 1000;
+
+  private static final int EXTRA_LOOK_MS = 500;
+  private static final int MOST_EXTRA_LOOKS = 4;
+
+  final Boot boot;
+  final AppProcess process;
+  final SystemServer system;
+  final Input input;
+
+  private final Scheduler scheduler;
+  private final Frames frames;
+  private final Painter painter;
+
+  /** The process has died since the last observation. */
+  private boolean died;
+
+  private String lastActivity;
+  private Long startupMs;
+  private long startedAt;
+
+  Device(Boot boot, Runnable onUnkillable) throws IOException {
+    this.boot = boot;
+    Framework.link(boot);
+
+    // Hooks are registered here, before the classes that they change are loaded.
+    process = new AppProcess(boot.packageName());
+    scheduler = process.scheduler();
+    system = new SystemServer(process);
+    frames = new Frames();
+    painter = new Painter(system);
+    input = new Input(system);
+    Keyboard.hook(() -> system.windows().keyboard());
+    Patches.register();
+
+    Framework.start(boot);
+    process.prepare(this::topComponent, onUnkillable);
+    Path folder = boot.folder();
+    system.install(
+        boot.apks(),
+        boot.targetSdk(),
+        folder.resolve("data"),
+        boot.permissions(),
+        boot.conditions());
+    system.setCode(
+        AppCode.open(
+            boot.apks(),
+            boot.framework(),
+            boot.api(),
+            boot.classCache(),
+            folder.resolve("classes"),
+            boot.apiVersions()));
+  }
+
+  /** Runs something that reaches the app's code, and deals with the process's end if that comes. */
+  void act(Runnable action) {
+    frames.restart();
+    try {
+      action.run();
+    } catch (Throwable thrown) {
+      if (!process.isRunning()) {
+        throw Reflect.rethrow(thrown);
+      }
+      process.uncaught(Thread.currentThread(), thrown);
+    }
+    if (process.isEnding()) {
+      lastActivity = topActivity();
+      died = true;
+      reap();
+    }
+  }
+
+  private void reap() {
+    process.reap();
+    system.processEnded();
+  }
+
+  void start(Intent intent) {
+    if (!process.isRunning()) {
+      startedAt = System.nanoTime();
+      startupMs = null;
+    }
+    if (!system.activities().startFromOutside(intent)) {
+      throw new IllegalArgumentException("no activity of the app takes " + intent);
+    }
+    act(() -> scheduler.runFor(0));
+  }
+
+  void stop() {
+    if (process.isRunning()) {
+      process.kill();
+      reap();
+    }
+    died = false;
+  }
+
+  void clear() {
+    stop();
+    system.clearData();
+    Clock.restart();
+  }
+
+  void pass(long ms) {
+    act(() -> scheduler.runFor(ms));
+  }
+
+  JsonObject observe() {
+    Observation observation = new Observation(this);
+    act(() -> settle(observation));
+    if (died) {
+      died = false;
+      return observation.ofDeath(lastActivity, false);
+    }
+    if (startupMs == null && process.isRunning()) {
+      startupMs = (System.nanoTime() - startedAt) / Clock.NANOS_PER_MS;
+    }
+    return observation.ofScreen(system.stack().top());
+  }
+
+  /**
+   * Looks a fixed time ahead, so that devices' clocks stay together. If something is still moving
+   * then, it looks further until the tree stands still.
+   */
+  private void settle(Observation observation) {
+    scheduler.runFor(LOOK_AHEAD_MS - EXTRA_LOOK_MS / 2);
+    int changes = system.lifecycle().changes();
+    scheduler.runFor(EXTRA_LOOK_MS / 2);
+    boolean moving = frames.areRunning() || changes != system.lifecycle().changes();
+    readTree(observation);
+    for (int look = 0; moving && look < MOST_EXTRA_LOOKS; look++) {
+      String before = observation.hierarchy;
+      scheduler.runFor(EXTRA_LOOK_MS);
+      readTree(observation);
+      moving = !before.equals(observation.hierarchy);
+    }
+    observation.settled = !moving;
+  }
+
+  private void readTree(Observation observation) {
+    scheduler.watched(() -> observation.hierarchy = Hierarchy.dump(system));
+  }
+
+  /** Returns the size of the picture, which is in the file. */
+  Rect screenshot() {
+    Runnable paint = () -> painter.screenshot(boot.folder().resolve("screen.rgba"));
+    act(() -> scheduler.watched(paint));
+    // Drawing may have crashed the app, and then it is the home screen that shows.
+    paint.run();
+    return system.display().bounds();
+  }
+
+  Long startupMs() {
+    return startupMs;
+  }
+
+  /** The app's activity that is on top or opening, or else the one that was there last. */
+  String topActivity() {
+    return system.stack().all().reversed().stream()
+        .filter(record -> record.outside() == null)
+        .map(ActivityRecord::className)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private String topComponent() {
+    return boot.packageName() + "/" + topActivity();
+  }
+}

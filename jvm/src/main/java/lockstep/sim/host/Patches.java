@@ -1,0 +1,127 @@
+package lockstep.sim.host;
+
+import android.view.View;
+import android.view.ViewGroup;
+import android.widget.TextView;
+import com.android.internal.os.ApplicationSharedMemory;
+import java.util.Map;
+import java.util.StringJoiner;
+import lockstep.sim.link.Call;
+import lockstep.sim.link.Hooks;
+import lockstep.sim.link.Reflect;
+import lockstep.sim.process.Notes;
+
+/** The few places where the framework's own code cannot run in a JVM, or must be overheard. */
+final class Patches {
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "android_id", "10c57e9000000001",
+          "animator_duration_scale", "0",
+          "transition_animation_scale", "0",
+          "window_animation_scale", "0");
+
+  private Patches() {}
+
+  static void register() {
+    // Parts of a process's start that reach Android's own java.*, its GPU or its network stack.
+    Hooks.skip(
+        "android.app.ActivityThread", "setupGraphicsSupport", "initZipPathValidatorCallback");
+    Hooks.skip("android.security.net.config.NetworkSecurityConfigProvider", "install");
+    Hooks.skip("android.net.Proxy", "setHttpProxyConfiguration", "setHttpProxySystemProperty");
+    Hooks.skip("android.net.TrafficStats", "init");
+    Hooks.skip(
+        "android.graphics.HardwareRenderer",
+        "setContextForInit",
+        "setPackageName",
+        "setDebuggingEnabled");
+    Hooks.on(
+        "android.graphics.Typeface",
+        "setSystemFontMap",
+        call -> call.args()[0] == null ? null : call.proceed());
+    Hooks.skip(
+        "android.os.StrictMode",
+        "setThreadPolicy",
+        "setVmPolicy",
+        "initThreadDefaults",
+        "initVmDefaults",
+        "conditionallyEnableDebugLogging");
+
+    Hooks.skip("android.view.SurfaceView", "updateSurface", "updateWindow");
+    limit(
+        "android.view.SurfaceView",
+        "onAttachedToWindow",
+        "A SurfaceView gets no surface, so video, camera and OpenGL content is not drawn.");
+    limit(
+        "android.webkit.WebView",
+        "onAttachedToWindow",
+        "A WebView's pages are not loaded or drawn.");
+    Hooks.on(
+        "android.graphics.drawable.AnimatedVectorDrawable",
+        "__constructor__",
+        Patches::animateOnMainThread);
+
+    Hooks.skip("android.ddm.DdmHandleAppName", "setAppName", "sendAPNM");
+    Hooks.skip("android.os.DdmSyncStageUpdater", "next");
+    Hooks.skip("android.app.ActivityThread", "reportSizeConfigurations");
+    Hooks.skip("com.android.internal.os.ApplicationSharedMemory", "closeFileDescriptor");
+    Hooks.on(
+        "com.android.internal.os.ApplicationSharedMemory",
+        "fromFileDescriptor",
+        call -> ApplicationSharedMemory.getInstance());
+    Hooks.on(
+        "com.android.internal.os.ApplicationSharedMemory",
+        "setInstance",
+        call -> ApplicationSharedMemory.sInstance == null ? call.proceed() : null);
+    Hooks.on("android.widget.Toast", "show", Patches::noteToast);
+    for (String table : new String[] {"Global", "Secure"}) {
+      Hooks.on("android.provider.Settings$" + table, "getStringForUser", Patches::readSetting);
+    }
+  }
+
+  private static void limit(String className, String method, String sentence) {
+    Hooks.on(
+        className,
+        method,
+        call -> {
+          Notes.limit(sentence);
+          return call.proceed();
+        });
+  }
+
+  /** There is no render thread, whose clock would not be the device's anyway. */
+  private static Object animateOnMainThread(Call call) throws Throwable {
+    call.proceed();
+    if (Reflect.get(call.<Object>self(), "mAnimatedVectorState") != null) {
+      Reflect.call(call.<Object>self(), "forceAnimationOnUI");
+    }
+    return null;
+  }
+
+  private static Object readSetting(Call call) throws Throwable {
+    String fixed = SETTINGS.get(String.valueOf(call.<Object>arg(1)));
+    return fixed != null ? fixed : call.proceed();
+  }
+
+  private static Object noteToast(Call call) throws Throwable {
+    call.proceed();
+    Object toast = call.self();
+    StringJoiner text = new StringJoiner(" ");
+    if (Reflect.has(toast, "mText")
+        && Reflect.<Object>get(toast, "mText") instanceof CharSequence plain) {
+      text.add(plain);
+    }
+    addTexts(Reflect.get(toast, "mNextView"), text);
+    Notes.toast(text.toString());
+    return null;
+  }
+
+  private static void addTexts(View view, StringJoiner text) {
+    if (view instanceof TextView label) {
+      text.add(label.getText());
+    } else if (view instanceof ViewGroup group) {
+      for (int i = 0; i < group.getChildCount(); i++) {
+        addTexts(group.getChildAt(i), text);
+      }
+    }
+  }
+}

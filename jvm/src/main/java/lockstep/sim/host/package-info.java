@@ -1,0 +1,2 @@
+/** Boots the framework and serves the protocol. */
+package lockstep.sim.host;

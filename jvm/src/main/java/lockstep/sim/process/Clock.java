@@ -1,0 +1,79 @@
+package lockstep.sim.process;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Device time. It stands still while any of the app's threads has work, and then jumps to the next
+ * thing due, so what an app does never depends on the speed of the machine.
+ */
+public final class Clock {
+  public static final long NEVER = Long.MAX_VALUE;
+  public static final long NANOS_PER_MS = 1_000_000;
+
+  private static final long START_DATE = Instant.parse("2026-06-15T10:00:00Z").toEpochMilli();
+  private static final long START_UPTIME = 600_000;
+
+  private static final Map<Thread, Long> SLEEPERS = new ConcurrentHashMap<>();
+  private static volatile long uptime = START_UPTIME;
+
+  private Clock() {}
+
+  public static long uptime() {
+    return uptime;
+  }
+
+  public static long sinceStart() {
+    return uptime - START_UPTIME;
+  }
+
+  public static long date() {
+    return START_DATE + sinceStart();
+  }
+
+  public static void restart() {
+    uptime = START_UPTIME;
+  }
+
+  static synchronized void advanceTo(long time) {
+    uptime = Math.max(uptime, time);
+    for (Map.Entry<Thread, Long> sleeper : SLEEPERS.entrySet()) {
+      if (sleeper.getValue() <= time) {
+        LockSupport.unpark(sleeper.getKey());
+      }
+    }
+  }
+
+  /** Like {@link LockSupport#parkUntil}, this may return early. */
+  static void parkUntil(long time) {
+    SLEEPERS.put(Thread.currentThread(), time);
+    try {
+      if (uptime < time) {
+        LockSupport.park();
+      }
+    } finally {
+      SLEEPERS.remove(Thread.currentThread());
+    }
+  }
+
+  /** Unparks a thread, which counts as due from now until it runs. */
+  static void wake(Thread thread) {
+    SLEEPERS.replace(thread, 0L);
+    LockSupport.unpark(thread);
+  }
+
+  /** When the next parked thread is due. */
+  static long nextDue() {
+    long next = NEVER;
+    for (long due : SLEEPERS.values()) {
+      next = Math.min(next, due);
+    }
+    return next;
+  }
+
+  static long after(long nanos) {
+    return uptime + Math.ceilDiv(nanos, NANOS_PER_MS);
+  }
+}

@@ -1,0 +1,41 @@
+package lockstep.sim.process;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** An uncaught throwable. Its text is read at once, while the app's code can still run. */
+record Crash(String trace, Optional<String> limit) {
+  private static final int LONGEST_CHAIN = 20;
+  private static final int MOST_FRAMES = 120;
+
+  static Crash of(Throwable thrown) {
+    List<Throwable> chain = new ArrayList<>();
+    for (Throwable link = thrown; link != null && chain.size() < LONGEST_CHAIN; ) {
+      chain.add(link);
+      link = link.getCause();
+    }
+    StringBuilder trace = new StringBuilder();
+    for (Throwable link : chain) {
+      trace.append(link == thrown ? "" : "Caused by: ").append(headline(link)).append('\n');
+      trace.append(frames(link.getStackTrace()));
+    }
+    return new Crash(trace.toString(), Limits.explain(chain));
+  }
+
+  static String frames(StackTraceElement[] stack) {
+    StringBuilder lines = new StringBuilder();
+    Stacks.asOnPhone(stack).stream()
+        .limit(MOST_FRAMES)
+        .forEach(frame -> lines.append("\tat ").append(frame).append('\n'));
+    return lines.toString();
+  }
+
+  static String headline(Throwable thrown) {
+    try {
+      return thrown.toString();
+    } catch (RuntimeException | Error fromTheAppsOverride) {
+      return thrown.getClass().getName();
+    }
+  }
+}

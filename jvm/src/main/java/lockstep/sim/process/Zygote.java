@@ -1,0 +1,137 @@
+package lockstep.sim.process;
+
+import android.app.ActivityThread;
+import android.app.Application;
+import android.os.Build;
+import android.os.Looper;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.CookieHandler;
+import java.net.ResponseCache;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.WeakHashMap;
+import lockstep.sim.link.Call;
+import lockstep.sim.link.FrameworkLoader;
+import lockstep.sim.link.Hooks;
+import lockstep.sim.link.ProcessStatics;
+import lockstep.sim.link.Reflect;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.annotation.Resetter;
+
+/** Leaves the framework as a freshly forked process finds it, without loading it again. */
+final class Zygote {
+  /** Shadows whose state belongs to the device, or is a cache that the next process can use. */
+  private static final List<String> KEPT_SHADOWS =
+      List.of(
+          "ApplicationSharedMemory",
+          "Arsc",
+          "Asset",
+          "Build",
+          "Legacy",
+          "Native",
+          "Parcel",
+          "SystemProperties");
+
+  private final FrameworkLoader framework = (FrameworkLoader) getClass().getClassLoader();
+  private final Set<Object> databases = Collections.newSetFromMap(new WeakHashMap<>());
+  private Properties properties;
+
+  Zygote() {
+    Hooks.on("android.app.Application", "attach", Zygote::tellShadows);
+    Hooks.on("android.database.sqlite.SQLiteConnection", "__constructor__", this::trackDatabase);
+  }
+
+  private static Object tellShadows(Call call) throws Throwable {
+    RuntimeEnvironment.application = call.<Application>self();
+    return call.proceed();
+  }
+
+  private Object trackDatabase(Call call) throws Throwable {
+    synchronized (databases) {
+      databases.add(call.self());
+    }
+    return call.proceed();
+  }
+
+  void prepareFirst() {
+    properties = (Properties) System.getProperties().clone();
+    Looper.prepareMainLooper();
+  }
+
+  void attach(ActivityThread thread) {
+    RuntimeEnvironment.setActivityThread(thread);
+    Reflect.set(ActivityThread.class, "sMainThreadHandler", Reflect.get(thread, "mH"));
+    if (Build.VERSION.SDK_INT >= 30) {
+      ActivityThread.initializeMainlineModules();
+    }
+  }
+
+  void prepareNext() {
+    closeDatabases();
+    resetShadows();
+    RuntimeEnvironment.application = null;
+    RuntimeEnvironment.setActivityThread(null);
+    resetJdk();
+    ProcessStatics.restore(framework, () -> Looper.prepareMainLooper());
+  }
+
+  /** A connection left open would keep its locks, and write to files that are deleted. */
+  private void closeDatabases() {
+    synchronized (databases) {
+      for (Object connection : databases) {
+        try {
+          Reflect.call(connection, "dispose", false);
+        } catch (RuntimeException stillInUse) {
+          Logcat.system('W', "SQLiteConnection", "Not closed: " + stillInUse);
+        }
+      }
+      databases.clear();
+    }
+  }
+
+  private void resetShadows() {
+    for (Map.Entry<String, String> shadow : framework.shadows().getShadows()) {
+      String name = shadow.getValue();
+      if (framework.isClassLoaded(shadow.getKey())
+          && framework.isClassLoaded(name)
+          && KEPT_SHADOWS.stream().noneMatch(name::contains)) {
+        reset(name);
+      }
+    }
+  }
+
+  private void reset(String shadow) {
+    try {
+      for (Method method : framework.loadClass(shadow).getDeclaredMethods()) {
+        if (method.isAnnotationPresent(Resetter.class)
+            && Modifier.isStatic(method.getModifiers())) {
+          method.invoke(null);
+        }
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot reset " + shadow, e);
+    }
+  }
+
+  private void resetJdk() {
+    Thread thread = Thread.currentThread();
+    Thread.interrupted();
+    thread.setName("main");
+    thread.setContextClassLoader(framework);
+    thread.setUncaughtExceptionHandler(null);
+    Reflect.set(Thread.class, thread, "threadLocals", null);
+    Reflect.set(Thread.class, thread, "inheritableThreadLocals", null);
+    Thread.setDefaultUncaughtExceptionHandler(null);
+    System.setProperties((Properties) properties.clone());
+    Locale.setDefault(Locale.US);
+    TimeZone.setDefault(null);
+    CookieHandler.setDefault(null);
+    ResponseCache.setDefault(null);
+  }
+}

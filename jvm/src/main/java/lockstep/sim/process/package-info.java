@@ -1,0 +1,2 @@
+/** The app's process: its threads, its time, and how it starts and ends. */
+package lockstep.sim.process;

@@ -1,0 +1,105 @@
+package lockstep.sim.system;
+
+import android.content.ComponentName;
+import android.content.IntentFilter;
+import android.content.pm.ActivityInfo;
+import android.content.pm.ApplicationInfo;
+import android.content.pm.ComponentInfo;
+import android.content.pm.PackageManager;
+import android.content.pm.PackageParser;
+import android.content.pm.PermissionInfo;
+import android.content.pm.ProviderInfo;
+import android.content.pm.ServiceInfo;
+import android.os.Build;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import lockstep.sim.process.AppProcess;
+import org.robolectric.shadows.ShadowPackageParser;
+
+/** A package as the package manager knows it. Its infos are the originals: clients get copies. */
+public final class InstalledPackage {
+  /** A declared activity, receiver, service or provider. */
+  public record Component<T extends ComponentInfo>(T info, List<? extends IntentFilter> filters) {
+    public ComponentName name() {
+      return new ComponentName(info.packageName, info.name);
+    }
+  }
+
+  public final ApplicationInfo application;
+  public final List<Component<ActivityInfo>> activities = new ArrayList<>();
+  public final List<Component<ActivityInfo>> receivers = new ArrayList<>();
+  public final List<Component<ServiceInfo>> services = new ArrayList<>();
+  public final List<Component<ProviderInfo>> providers = new ArrayList<>();
+  public final List<String> requestedPermissions = new ArrayList<>();
+  public final List<PermissionInfo> declaredPermissions = new ArrayList<>();
+  int versionCode = 1;
+  String versionName = "1";
+
+  InstalledPackage(ApplicationInfo application) {
+    this.application = application;
+  }
+
+  public String name() {
+    return application.packageName;
+  }
+
+  /** Reads the app's manifest with this level's own parser. */
+  @SuppressWarnings("deprecation") // Its successor lives in the system server, which the jars lack.
+  static InstalledPackage parse(List<Path> apks, int targetSdk, Storage storage) {
+    PackageParser.Package parsed = read(apks.getFirst());
+    ApplicationInfo info = parsed.applicationInfo;
+    info.targetSdkVersion = targetSdk;
+    info.uid = AppProcess.UID;
+    info.flags |= ApplicationInfo.FLAG_INSTALLED;
+    info.metaData = parsed.mAppMetaData;
+    info.processName = info.packageName;
+    info.sourceDir = info.publicSourceDir = apks.getFirst().toString();
+    info.dataDir = info.credentialProtectedDataDir = storage.appData().toString();
+    info.deviceProtectedDataDir = storage.deviceProtectedData().toString();
+    info.nativeLibraryDir = info.dataDir + "/lib";
+    if (apks.size() > 1) {
+      List<Path> splits = apks.subList(1, apks.size());
+      info.splitSourceDirs = splits.stream().map(Path::toString).toArray(String[]::new);
+      info.splitPublicSourceDirs = info.splitSourceDirs;
+      if (Build.VERSION.SDK_INT >= 26) {
+        info.splitNames =
+            splits.stream().map(apk -> apk.getFileName().toString()).toArray(String[]::new);
+      }
+    }
+
+    InstalledPackage app = new InstalledPackage(info);
+    app.versionCode = parsed.mVersionCode;
+    app.versionName = parsed.mVersionName;
+    app.requestedPermissions.addAll(parsed.requestedPermissions);
+    parsed.permissions.forEach(permission -> app.declaredPermissions.add(permission.info));
+    parsed.activities.forEach(found -> app.activities.add(component(found.info, found)));
+    parsed.receivers.forEach(found -> app.receivers.add(component(found.info, found)));
+    parsed.services.forEach(found -> app.services.add(component(found.info, found)));
+    parsed.providers.forEach(found -> app.providers.add(component(found.info, found)));
+    return app;
+  }
+
+  @SuppressWarnings("deprecation")
+  private static PackageParser.Package read(Path apk) {
+    try {
+      return ShadowPackageParser.callParsePackage(apk);
+    } catch (RuntimeException failure) {
+      if (failure.getCause() instanceof PackageParser.PackageParserException refusal
+          && refusal.getCause() == null) {
+        throw new InstallRefused(
+            PackageManager.installStatusToString(refusal.error, refusal.getMessage()));
+      }
+      throw failure;
+    }
+  }
+
+  @SuppressWarnings("deprecation")
+  private static <T extends ComponentInfo> Component<T> component(
+      T info, PackageParser.Component<?> parsed) {
+    info.metaData = parsed.metaData;
+    // There is one process, so components that ask for their own share the app's.
+    info.processName = info.packageName;
+    return new Component<>(info, parsed.intents);
+  }
+}

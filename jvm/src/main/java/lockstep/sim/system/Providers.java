@@ -1,0 +1,190 @@
+package lockstep.sim.system;
+
+import android.content.ContentProvider;
+import android.content.ContentValues;
+import android.content.pm.ProviderInfo;
+import android.database.Cursor;
+import android.database.IContentObserver;
+import android.database.MatrixCursor;
+import android.net.Uri;
+import android.os.Build;
+import android.os.Bundle;
+import android.os.Handler;
+import android.os.Looper;
+import android.os.RemoteException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import lockstep.sim.link.Call;
+import lockstep.sim.link.Reflect;
+
+/** Finds content providers and tells their observers of changes. The phone's own hold no rows. */
+final class Providers implements Service {
+  /** The phone's providers, each with the permission that reading it takes. */
+  private static final Map<String, String> BUILT_IN =
+      Map.of(
+          "call_log", "READ_CALL_LOG",
+          "com.android.calendar", "READ_CALENDAR",
+          "com.android.contacts", "READ_CONTACTS",
+          "contacts", "READ_CONTACTS",
+          "downloads", "",
+          "media", "",
+          "mms", "READ_SMS",
+          "settings", "",
+          "sms", "READ_SMS",
+          "user_dictionary", "");
+
+  private record Observer(Uri uri, boolean descendants, IContentObserver binder) {
+    boolean watches(Uri changed) {
+      List<String> own = uri.getPathSegments();
+      List<String> other = changed.getPathSegments();
+      int shared = Math.min(own.size(), other.size());
+      return String.valueOf(uri.getAuthority()).equals(changed.getAuthority())
+          && own.subList(0, shared).equals(other.subList(0, shared))
+          && (descendants || other.size() <= own.size());
+    }
+  }
+
+  private final SystemServer system;
+  private final List<Observer> observers = new ArrayList<>();
+
+  Providers(SystemServer system) {
+    this.system = system;
+  }
+
+  void processEnded() {
+    observers.clear();
+  }
+
+  @Override
+  public Object answer(Call call) {
+    switch (call.name()) {
+      case "getContentProvider" -> {
+        return holder(call.arg("name"), call.returnType());
+      }
+      case "registerContentObserver" ->
+          observers.add(new Observer(call.arg(0), call.<Boolean>arg(1), call.arg(2)));
+      case "unregisterContentObserver" -> observers.removeIf(each -> each.binder == call.arg(0));
+      case "notifyChange" -> {
+        Uri[] uris = call.args()[0] instanceof Uri one ? new Uri[] {one} : call.arg(0);
+        for (Uri uri : uris) {
+          notifyChange(uri, call.arg(1), call.<Boolean>arg(2));
+        }
+      }
+      default -> {
+        return UNANSWERED;
+      }
+    }
+    return null;
+  }
+
+  private void notifyChange(Uri uri, IContentObserver source, boolean tellSource) {
+    for (Observer observer : observers) {
+      boolean self = observer.binder == source;
+      if (observer.watches(uri) && (tellSource || !self)) {
+        // An observer without a handler runs the app's code at once, which must not hold our lock.
+        new Handler(Looper.getMainLooper()).post(() -> tell(observer, self, uri));
+      }
+    }
+  }
+
+  private static void tell(Observer observer, boolean self, Uri uri) {
+    try {
+      observer.binder.onChange(self, uri, 0);
+    } catch (RemoteException e) {
+      throw Reflect.rethrow(e);
+    }
+  }
+
+  /** A holder without a provider makes the app's process create its own. */
+  private Object holder(String authority, Class<?> holderType) {
+    ProviderInfo info = system.packages().provider(authority);
+    ContentProvider builtIn = null;
+    if (info == null && BUILT_IN.containsKey(authority)) {
+      requirePermission(authority);
+      info = new ProviderInfo();
+      info.authority = info.name = authority;
+      info.packageName = "android";
+      info.exported = true;
+      info.applicationInfo = system.app().application;
+      builtIn = new Empty();
+      builtIn.attachInfo(system.process().activityThread().getSystemContext(), info);
+    }
+    if (info == null) {
+      return null;
+    }
+    Object holder = Reflect.create(holderType, info);
+    Reflect.set(holder, "provider", builtIn == null ? null : builtIn.getIContentProvider());
+    Reflect.set(holder, "noReleaseNeeded", true);
+    if (Build.VERSION.SDK_INT >= 31) {
+      Reflect.set(holder, "mLocal", builtIn == null);
+    }
+    return holder;
+  }
+
+  private void requirePermission(String authority) {
+    String read = "android.permission." + BUILT_IN.get(authority);
+    String write = read.replace("READ", "WRITE");
+    if (!read.endsWith(".")
+        && !system.permissions().isGranted(read)
+        && !system.permissions().isGranted(write)) {
+      throw new SecurityException(
+          "Permission Denial: opening provider "
+              + authority
+              + " requires "
+              + read
+              + " or "
+              + write);
+    }
+  }
+
+  private static final class Empty extends ContentProvider {
+    @Override
+    public boolean onCreate() {
+      return true;
+    }
+
+    @Override
+    public Cursor query(Uri uri, String[] columns, String selection, String[] args, String order) {
+      String[] names =
+          columns == null
+              ? new String[] {"_id"}
+              : Arrays.stream(columns)
+                  .map(each -> each.replaceAll("(?is).*\\sas\\s+", ""))
+                  .toArray(String[]::new);
+      return new MatrixCursor(names) {
+        /** Asked for all columns, a real provider has whichever ones the app knows of. */
+        @Override
+        public int getColumnIndex(String name) {
+          return Math.max(columns == null ? 0 : -1, super.getColumnIndex(name));
+        }
+      };
+    }
+
+    @Override
+    public String getType(Uri uri) {
+      return null;
+    }
+
+    @Override
+    public Bundle call(String method, String arg, Bundle extras) {
+      return new Bundle();
+    }
+
+    @Override
+    public Uri insert(Uri uri, ContentValues values) {
+      return Uri.withAppendedPath(uri, "1");
+    }
+
+    @Override
+    public int delete(Uri uri, String selection, String[] args) {
+      return 0;
+    }
+
+    @Override
+    public int update(Uri uri, ContentValues values, String selection, String[] args) {
+      return 0;
+    }
+  }
+}

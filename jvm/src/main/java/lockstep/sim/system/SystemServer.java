@@ -1,0 +1,177 @@
+package lockstep.sim.system;
+
+import android.content.Intent;
+import android.content.pm.ActivityInfo;
+import java.nio.file.Path;
+import java.util.List;
+import lockstep.dex.AppCode;
+import lockstep.sim.process.AppProcess;
+import lockstep.sim.screen.Conditions;
+import lockstep.sim.screen.Display;
+import lockstep.sim.screen.Windows;
+
+/** Holds the services together, and starts the app's process when one of them needs it. */
+public final class SystemServer {
+  private static final String[] ACTIVITY_INTERFACES = {
+    "IActivityManager", "IActivityTaskManager", "IActivityClientController"
+  };
+
+  private final Binders binders = new Binders();
+  private final AppProcess process;
+  private AppCode code;
+  private Storage storage;
+  private Packages packages;
+  private Permissions permissions;
+  private Display display;
+  private Windows windows;
+  private ActivityStack stack;
+  private Lifecycle lifecycle;
+  private Activities activities;
+  private Services services;
+  private Broadcasts broadcasts;
+  private PendingIntents pendingIntents;
+  private Providers providers;
+  private AppClient client;
+  private long[] disabledCompatChanges = {};
+
+  /** Made before the framework starts. Its parts exist once {@link #install} has run. */
+  public SystemServer(AppProcess process) {
+    this.process = process;
+  }
+
+  /** Reads the app's manifest and starts the services. */
+  public void install(
+      List<Path> apks, int targetSdk, Path data, Permissions.Policy policy, Conditions conditions) {
+    display = new Display(conditions, targetSdk);
+    binders.serve(display, "IDisplayManager");
+    storage = new Storage(data);
+    packages =
+        new Packages(process.asSystem(() -> InstalledPackage.parse(apks, targetSdk, storage)));
+    permissions = new Permissions(app(), policy, storage.grants());
+    Intent home = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_HOME);
+    ActivityInfo launcher = packages.activitiesFor(home, null).getLast().activityInfo;
+    stack = new ActivityStack(new ActivityRecord(launcher, home, false));
+    windows = new Windows(this);
+    lifecycle = new Lifecycle(this, stack);
+    activities = new Activities(this, stack);
+    services = new Services(this);
+    broadcasts = new Broadcasts(this);
+    pendingIntents = new PendingIntents(this);
+    providers = new Providers(this);
+
+    for (Service service :
+        List.of(services, broadcasts, pendingIntents, providers, permissions, activities)) {
+      binders.serve(service, ACTIVITY_INTERFACES);
+    }
+    binders.serve(packages, "IPackageManager");
+    binders.serve(permissions, "IPackageManager", "IPermissionManager");
+    binders.serve(storage, "IStorageManager", "IMountService");
+    binders.serve(providers, "IContentService");
+    binders.serve(pendingIntents::answerAlarms, "IAlarmManager");
+    binders.serve(windows, "IWindowManager", "IWindowSession");
+  }
+
+  public void setCode(AppCode code) {
+    this.code = code;
+  }
+
+  /** The app's process, which is started if it is not running. */
+  AppClient client() {
+    if (client == null) {
+      client = new AppClient(this, process.start(code));
+      client.bindApplication();
+    }
+    return client;
+  }
+
+  /** Forgets all that belonged to the app's process, and shows the home screen. */
+  public void processEnded() {
+    client = null;
+    lifecycle.processEnded();
+    services.processEnded();
+    broadcasts.processEnded();
+    pendingIntents.processEnded();
+    providers.processEnded();
+    windows.processEnded();
+    display.processEnded();
+  }
+
+  /** Removes the stopped app's data and grants. */
+  public void clearData() {
+    storage.clear();
+    permissions.clear();
+    packages.clear();
+  }
+
+  public void configure(Conditions conditions) {
+    if (display.set(conditions)) {
+      configurationChanged();
+    }
+    lifecycle.update();
+  }
+
+  void configurationChanged() {
+    if (client != null) {
+      display.tellProcess();
+      client.configureProcess();
+      broadcasts.send(new Intent(Intent.ACTION_CONFIGURATION_CHANGED));
+    }
+  }
+
+  /** Sets the compat changes that are off for the app. All others are on. */
+  public void setDisabledCompatChanges(long[] ids) {
+    disabledCompatChanges = ids;
+  }
+
+  long[] disabledCompatChanges() {
+    return disabledCompatChanges;
+  }
+
+  public InstalledPackage app() {
+    return packages.app();
+  }
+
+  public AppProcess process() {
+    return process;
+  }
+
+  public Binders binders() {
+    return binders;
+  }
+
+  public Packages packages() {
+    return packages;
+  }
+
+  public Permissions permissions() {
+    return permissions;
+  }
+
+  public Display display() {
+    return display;
+  }
+
+  public Windows windows() {
+    return windows;
+  }
+
+  public ActivityStack stack() {
+    return stack;
+  }
+
+  public Lifecycle lifecycle() {
+    return lifecycle;
+  }
+
+  public Activities activities() {
+    return activities;
+  }
+
+  public Broadcasts broadcasts() {
+    return broadcasts;
+  }
+
+  Services services() {
+    return services;
+  }
+}
