@@ -13,7 +13,7 @@ use super::evidence::{Evidence, Score};
 /// Candidates are scored all against all up to this many a side.
 const BLOCK: usize = 160;
 /// On a screen with more unpaired elements than that, only this many near each other are, which keeps time linear.
-const SMALL_BLOCK: usize = 24;
+const SMALL_BLOCK: usize = 12;
 /// Candidates whose evidence is closer than this are equally good.
 const TIE: f32 = 0.2;
 

@@ -1,10 +1,9 @@
 //! How strongly the facts say that two elements are the same one.
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::Matcher;
-use crate::compare::outline::{Family, Item, Node, is_platform_id};
+use crate::compare::outline::{Family, Item, Node, hash, is_platform_id};
 use crate::compare::words::{equivalent, similarity, without_numbers};
 
 /// Words less alike than this have nothing to do with each other.
@@ -42,7 +41,6 @@ pub struct Evidence<'a> {
     matcher: &'a Matcher<'a>,
     standings: [Vec<Standing>; 2],
     ids: [HashSet<&'a str>; 2],
-    similarities: RefCell<HashMap<[&'a str; 2], f32>>,
 }
 
 /// Whether a new version of an app could plausibly turn one into the other.
@@ -57,7 +55,6 @@ impl<'a> Evidence<'a> {
             matcher,
             standings: [0, 1].map(|side| standings(matcher, side)),
             ids: matcher.outlines.map(|outline| (0..outline.len()).map(|index| outline[index].id).collect()),
-            similarities: RefCell::default(),
         }
     }
 
@@ -103,12 +100,12 @@ impl<'a> Evidence<'a> {
         a.map_or(b.is_none(), |a| b.is_some() && self.matcher.matching.partner(0, a) == b)
     }
 
-    fn are_clocks(&self, labels: [&'a str; 2]) -> bool {
+    fn are_clocks(&self, labels: [&str; 2]) -> bool {
         self.similarity(labels) < 0.8 && labels[0].len() < 40 && equivalent(labels[0], labels[1], self.matcher.expected)
     }
 
-    fn similarity(&self, words: [&'a str; 2]) -> f32 {
-        *self.similarities.borrow_mut().entry(words).or_insert_with(|| similarity(words[0], words[1]))
+    fn similarity(&self, words: [&str; 2]) -> f32 {
+        *self.matcher.similarities.borrow_mut().entry(hash(words)).or_insert_with(|| similarity(words[0], words[1]))
     }
 
     /// The share of paired content that they hold in common. None when all of it is elsewhere.

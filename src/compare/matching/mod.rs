@@ -9,6 +9,9 @@ mod assignment;
 mod evidence;
 mod structure;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::expected::Expected;
@@ -71,6 +74,8 @@ struct Matcher<'a> {
     expected: &'a Expected,
     /// The app's ids were renamed or obfuscated anew, so that an equal id means nothing.
     ids_renamed: bool,
+    /// Every round asks how alike the same words are.
+    similarities: RefCell<HashMap<u64, f32>>,
     matching: Matching,
 }
 
@@ -84,6 +89,7 @@ impl<'a> Matcher<'a> {
             outlines,
             expected,
             ids_renamed: expected.other_build && anchors::ids_were_renamed(outlines),
+            similarities: RefCell::default(),
             matching,
         }
     }
