@@ -41,7 +41,7 @@ fn is_another_row(comparison: &Comparison, target: usize) -> bool {
     });
     let between_pairs = (0..2).all(|end| match (first[row].siblings[end], second[partner].siblings[end]) {
         (Some(a), Some(b)) => comparison.matching.partner(0, a) == Some(b) && first.label(a) == second.label(b),
-        (None, None) => !first.may_hide(row)[end] && !second.may_hide(partner)[end],
+        (None, None) => !first.may_hide_beside(row)[end] && !second.may_hide_beside(partner)[end],
         _ => false,
     });
     let renamed = expected.other_build && between_pairs;
@@ -82,8 +82,8 @@ fn twins(outline: &Outline, index: usize, translated: bool) -> [Twins; 2] {
         let run: Vec<usize> = siblings.take_while(|&sibling| looks(sibling) == looks(index)).collect();
         // A last row that is cut short has lost some of its children, and no longer looks like the others.
         let beyond = outline[run[run.len() - 1]].siblings[end];
-        let open =
-            outline.may_hide(index)[end] && beyond.is_none_or(|next| translated || outline.is_cut_by_scrolling(next));
+        let open = outline.may_hide_beside(index)[end]
+            && beyond.is_none_or(|next| translated || outline.is_cut_by_scrolling(next));
         let position_known = outline.scrollers(index).any(|scroller| outline.tree[scroller].scrolls.is_some());
         Twins { count: run.len() - 1, open, scrolled: open && (end == 1 || position_known && !translated) }
     })

@@ -190,30 +190,50 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// As `hides`, for any scrolling at or around the element.
-    pub fn may_hide(&self, index: usize) -> [bool; 2] {
-        self.scrollers(index).map(|scroller| self.hides(scroller)).fold([false; 2], |a, b| [a[0] || b[0], a[1] || b[1]])
+    /// The scrollers that can bring more of the container's content into view: itself, and those that cut it.
+    pub fn scrollers_of_content(&self, container: usize) -> impl Iterator<Item = usize> {
+        self.scrollers(container).filter(move |&scroller| {
+            scroller == container
+                || match self.tree[scroller].scrolls {
+                    Some(_) => self.tree[container].full_bounds.is_some(),
+                    None => self.is_cut_by(container, scroller) && !self.tree[scroller].class.contains("Pager"),
+                }
+        })
+    }
+
+    /// As `hides`, for any scrolling at or around the container.
+    pub fn may_hide(&self, container: usize) -> [bool; 2] {
+        let each = self.scrollers_of_content(container).map(|scroller| self.hides(scroller));
+        each.fold([false; 2], |a, b| [a[0] || b[0], a[1] || b[1]])
+    }
+
+    /// Whether scrolling may reveal more siblings before the element, and after it.
+    pub fn may_hide_beside(&self, index: usize) -> [bool; 2] {
+        self.tree[index].parent.map_or([false; 2], |parent| self.may_hide(parent))
     }
 
     /// Whether the element reaches an edge at which scrolling may reveal more of it.
     pub fn is_cut_by_scrolling(&self, index: usize) -> bool {
-        let bounds = self.tree[index].bounds;
-        self.scrollers(index).filter(|&scroller| scroller != index).any(|scroller| {
-            let (view, sides) = (self.tree[scroller].bounds, &self.tree[scroller].scrolls);
-            // A list's padding clips its rows some way inside its bounds.
-            let full = self.tree[index].full_bounds.unwrap_or(bounds);
-            let open = |side| sides.as_ref().is_none_or(|sides| sides.contains(&side));
-            bounds.intersection(view) != bounds
-                || open(Direction::Up) && (bounds.top <= view.top || full.top < bounds.top)
-                || open(Direction::Down) && (bounds.bottom >= view.bottom || full.bottom > bounds.bottom)
-                || sides.is_some() && open(Direction::Left) && (bounds.left <= view.left || full.left < bounds.left)
-                || sides.is_some()
-                    && open(Direction::Right)
-                    && (bounds.right >= view.right || full.right > bounds.right)
-                || sides.is_none()
-                    && (bounds.left <= view.left) != (bounds.right >= view.right)
-                    && bounds.width() < bounds.height()
-        })
+        self.scrollers(index).any(|scroller| scroller != index && self.is_cut_by(index, scroller))
+    }
+
+    fn is_cut_by(&self, index: usize, scroller: usize) -> bool {
+        let (bounds, view) = (self.tree[index].bounds, self.tree[scroller].bounds);
+        let Some(sides) = &self.tree[scroller].scrolls else {
+            let sideways = self.tree[scroller].class.contains("Horizontal") || bounds.width() < bounds.height();
+            return bounds.top <= view.top
+                || bounds.bottom >= view.bottom
+                || sideways && (bounds.left <= view.left || bounds.right >= view.right);
+        };
+        let full = self.tree[index].full_bounds.unwrap_or(bounds);
+        let is_cut = |side: &Direction| match side {
+            Direction::Up => full.top < bounds.top,
+            Direction::Down => full.bottom > bounds.bottom,
+            Direction::Left => full.left < bounds.left,
+            Direction::Right => full.right > bounds.right,
+        };
+        // A stitched screen places its later pages beyond the scroller's bounds.
+        bounds.intersection(view) != bounds || sides.iter().any(is_cut)
     }
 
     /// A dialog or a menu, as opposed to a window that fills the display.
@@ -250,7 +270,8 @@ impl<'a> Outline<'a> {
             let alike = children.iter().map(|&child| kind(child)).counts();
             for (position, &child) in children.iter().enumerate() {
                 let is_peer = alike[&kind(child)] >= 3 && (tree[child].clickable || !kind(child).2);
-                let item = if is_list { Some(Item::Row) } else { is_peer.then_some(Item::Peer) };
+                let is_page = tree[child].bounds == tree[parent].bounds && children.len() == 1;
+                let item = if is_list && !is_page { Some(Item::Row) } else { is_peer.then_some(Item::Peer) };
                 let around = self[parent].within_item;
                 let node = &mut self.nodes[child];
                 node.item = item.filter(|_| node.labelled_by.is_some() && node.family != Family::Field);
@@ -305,8 +326,10 @@ fn is_content(element: &Element, node: &Node, is_leaf: bool) -> bool {
     }
 }
 
+/// A drop-down calls itself scrollable because it steps through its values.
 fn scrolls(element: &Element) -> bool {
-    element.scrollable || element.scrolls.as_ref().is_some_and(|sides| !sides.is_empty())
+    (element.scrollable || element.scrolls.as_ref().is_some_and(|sides| !sides.is_empty()))
+        && !element.class.ends_with("Spinner")
 }
 
 fn is_system_window(root: &Element) -> bool {

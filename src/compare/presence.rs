@@ -97,9 +97,8 @@ fn is_restyling(comparison: &Comparison, side: usize, index: usize, container: O
         let is_line =
             element.bounds.width().min(element.bounds.height()) as f32 <= 4.0 * comparison.expected.scales[side];
         let platforms = (comparison.expected.other_level || comparison.expected.saved) && is_platform_id(element);
-        return node.family == Family::Image
-            && !element.clickable
-            && (is_line && !element.bounds.is_empty() || platforms);
+        return is_line && !element.bounds.is_empty()
+            || node.family == Family::Image && !element.clickable && platforms;
     }
     // The words moved between an element and the one around it.
     let partner = container.and_then(|container| comparison.matching.partner(side, container));
@@ -109,30 +108,31 @@ fn is_restyling(comparison: &Comparison, side: usize, index: usize, container: O
 fn look_for_scrolling(comparison: &Comparison, side: usize, absence: &mut Absence) {
     let (outline, other) = (&comparison.outlines[side], &comparison.outlines[1 - side]);
     let partner = |index: usize| comparison.matching.partner(side, index);
-    let first = absence.content[0];
     // A page may scroll only where it does not fit, so a scroller can be known just from the neighbours in it.
     let of_neighbours =
         absence.fences.into_iter().flatten().filter_map(partner).flat_map(|neighbour| other.scrollers(neighbour));
     let unpaired = of_neighbours.filter(|&scroller| comparison.matching.is_free(1 - side, scroller));
-    let around = absence.container.and_then(partner).into_iter().flat_map(|container| other.scrollers(container));
+    let around =
+        absence.container.and_then(partner).into_iter().flat_map(|container| other.scrollers_of_content(container));
     for scroller in around.chain(unpaired).filter(|&scroller| other.hides(scroller) != [false; 2]) {
         let within = other.tree.subtree(scroller);
         let fenced = absence
             .fences
             .map(|fence| fence.and_then(partner).is_some_and(|fence| fence != scroller && within.contains(&fence)));
-        let (theirs, ours) = (other.hides(scroller), outline.may_hide(first));
+        let (theirs, ours) =
+            (other.hides(scroller), absence.container.map_or([false; 2], |container| outline.may_hide(container)));
         let past_an_edge = match fenced {
             // With nothing in common, one side must be able to scroll towards the other.
+            [false, false] if !within.clone().skip(1).any(|index| other[index].content) => false,
             [false, false] => theirs[0] && ours[1] || theirs[1] && ours[0] || theirs[0] && theirs[1],
             [false, true] => theirs[0],
-            [true, false] => {
-                theirs[1] && !has_room_left(other, scroller) && !has_room_beside(comparison, side, absence, scroller)
-            }
+            [true, false] => theirs[1] && !has_room_left(other, scroller),
             // Columns side by side each run out at the edge.
             [true, true] => absence.container.and_then(partner).is_some_and(|container| {
                 container != scroller && other.is_cut_by_scrolling(container) && lies_past_the_rest(outline, absence)
             }),
         };
+        let past_an_edge = past_an_edge && !would_be_in_view(comparison, side, absence, scroller);
         if past_an_edge || absence.other_scroller.is_none() {
             (absence.other_scroller, absence.may_be_scrolled_away) = (Some(scroller), past_an_edge);
         }
@@ -165,17 +165,28 @@ fn has_room_left(outline: &Outline, scroller: usize) -> bool {
     outline.tree[scroller].scrolls.is_none() && room
 }
 
-/// For such a device too: content that continues a line would be in view wherever that line has room for it.
-fn has_room_beside(comparison: &Comparison, side: usize, absence: &Absence, scroller: usize) -> bool {
+/// Whether the place that it has beside a neighbour is in view on the other side too.
+fn would_be_in_view(comparison: &Comparison, side: usize, absence: &Absence, scroller: usize) -> bool {
     let (tree, other) = (comparison.outlines[side].tree, comparison.outlines[1 - side].tree);
-    let Some(fence) = absence.fences[0] else { return false };
-    let Some(partner) = comparison.matching.partner(side, fence) else { return false };
-    let (previous, partner, view) = (tree[fence].bounds, other[partner].bounds, other[scroller].bounds);
-    let fits = |&index: &usize| {
-        let own = tree[index].bounds;
-        own.top == previous.top && own.left >= previous.right && view.right - partner.right > own.right - previous.right
-    };
-    other[scroller].scrolls.is_none() && partner.bottom < view.bottom && absence.content.iter().all(fits)
+    let view = other[scroller].bounds;
+    let neighbours = absence.fences.into_iter().zip([absence.content.first(), absence.content.last()]);
+    neighbours
+        .filter_map(|(fence, own)| Some((fence?, comparison.matching.partner(side, fence?)?, tree[*own?].bounds)))
+        .any(|(fence, partner, own)| {
+            let (here, there) = (tree[fence].bounds, other[partner].bounds);
+            let place = own.moved(there.left - here.left, there.top - here.top);
+            let same_size = (here.width(), here.height()) == (there.width(), there.height());
+            // What continues a line is in view wherever that line is, at any size.
+            let continues_the_line = (own.top, own.bottom) == (here.top, here.bottom)
+                && view.top < there.top
+                && there.bottom < view.bottom
+                && view.left <= place.left
+                && place.right < view.right - own.width();
+            partner != scroller
+                && other.subtree(scroller).contains(&partner)
+                && !comparison.expected.other_font
+                && (same_size && place.intersection(view) == place || continues_the_line)
+        })
 }
 
 fn is_expected(comparison: &Comparison, side: usize, absence: &Absence) -> bool {

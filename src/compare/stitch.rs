@@ -6,7 +6,7 @@ use super::Comparison;
 use super::expected::Expected;
 use super::outline::union;
 use super::words::without_numbers;
-use crate::screen::{Direction, Element, Point, Rect, Screen, Tree};
+use crate::screen::{Direction, Element, Point, Screen, Tree};
 
 /// An element of the whole, placed as if the display were long enough for it.
 struct Piece {
@@ -42,7 +42,7 @@ pub fn stitch(pages: &[Screen], scrollable: usize) -> Screen {
         for index in page.elements.subtree(next_container).skip(1) {
             let element = &page.elements[index];
             let Some(parent) = element.parent.and_then(|parent| next_piece_of[parent]) else { continue };
-            let bounds = moved(element.bounds, offset);
+            let bounds = element.bounds.moved(offset.x, offset.y);
             let seen = comparison
                 .matching
                 .partner(1, index)
@@ -61,8 +61,10 @@ pub fn stitch(pages: &[Screen], scrollable: usize) -> Screen {
         (piece_of, container, last) = (next_piece_of, next_container, page);
     }
     let unseen = last.elements[container].scrolls.iter().flatten().copied().filter(|&side| Some(side) == direction);
-    pieces[scrollable].element.scrolls = Some(unseen.collect());
-    Screen { elements: flatten(&pieces, tree.roots().collect(), scrollable), ..first.clone() }
+    let unseen = unseen.collect_vec();
+    let is_whole = unseen.is_empty();
+    pieces[scrollable].element.scrolls = Some(unseen);
+    Screen { elements: flatten(&pieces, tree.roots().collect(), is_whole.then_some(scrollable)), ..first.clone() }
 }
 
 /// By how much most of the elements that both pages show whole have moved. With none, by a whole page.
@@ -92,7 +94,7 @@ fn distance_scrolled(comparison: &Comparison, containers: [usize; 2]) -> Point {
 /// A pair is one element if it moved with the rest, or is a wrapper that is longer than the page.
 fn is_seen_again(comparison: &Comparison, [a, b]: [usize; 2], shift: Point) -> bool {
     let [first, second] = &comparison.outlines;
-    let (before, after) = (first.tree[a].bounds, moved(second.tree[b].bounds, shift));
+    let (before, after) = (first.tree[a].bounds, second.tree[b].bounds.moved(shift.x, shift.y));
     let touches = before.top <= after.bottom
         && after.top <= before.bottom
         && before.left <= after.right
@@ -103,17 +105,14 @@ fn is_seen_again(comparison: &Comparison, [a, b]: [usize; 2], shift: Point) -> b
     same_words && (touches || !first[a].words().is_empty()) || ticking
 }
 
-fn moved(bounds: Rect, by: Point) -> Rect {
-    [bounds.left + by.x, bounds.top + by.y, bounds.right + by.x, bounds.bottom + by.y].into()
-}
-
-fn flatten(pieces: &[Piece], roots: Vec<usize>, scrollable: usize) -> Tree {
+/// Nothing inside `whole` counts as clipped any more.
+fn flatten(pieces: &[Piece], roots: Vec<usize>, whole: Option<usize>) -> Tree {
     let mut elements = Vec::with_capacity(pieces.len());
     let mut pending = roots.into_iter().rev().map(|root| (root, None, false)).collect_vec();
     while let Some((piece, parent, scanned)) = pending.pop() {
         let Piece { element, children } = &pieces[piece];
         pending
-            .extend(children.iter().rev().map(|&child| (child, Some(elements.len()), scanned || piece == scrollable)));
+            .extend(children.iter().rev().map(|&child| (child, Some(elements.len()), scanned || Some(piece) == whole)));
         elements.push(Element { parent, full_bounds: element.full_bounds.filter(|_| !scanned), ..element.clone() });
     }
     Tree::try_from(elements).expect("pieces were listed in document order")

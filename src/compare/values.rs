@@ -153,6 +153,7 @@ fn matters(comparison: &Comparison, state: &State, pair: [usize; 2]) -> bool {
             (0..2).all(|side| outlines[side].tree[pair[side]].checkable)
                 || outlines[0][pair[0]].family == outlines[1][pair[1]].family
         }
+        "enabled" => side_has(&|side, index| outlines[side][index].content),
         _ => holds_content,
     }
 }
@@ -190,12 +191,7 @@ pub fn reads_as_translation(comparison: &Comparison) -> bool {
         !equivalent(words(pair)[0], words(pair)[1], &comparison.expected)
             && similarity(words(pair)[0], words(pair)[1]) < 0.9
     };
-    let is_latin = |words: &str| {
-        !words.contains(|c: char| c.is_alphabetic() && c > '\u{24f}' && !('\u{1e00}'..='\u{1eff}').contains(&c))
-    };
-    let other_script = |side: usize| {
-        worded.iter().map(words).filter(|words| is_latin(words[side]) && !is_latin(words[1 - side])).count()
-    };
+    let other_scripts = worded.iter().map(|pair| words(pair).map(script)).filter(|[a, b]| a != b).counts();
     // Other data in the same template leaves the controls around it as they were.
     let is_control =
         |index: usize| first.tree.ancestors(index).take(2).chain([index]).any(|around| first.tree[around].clickable);
@@ -210,8 +206,15 @@ pub fn reads_as_translation(comparison: &Comparison) -> bool {
     });
     let same_ids = worded.iter().all(|&[a, b]| first[a].id == second[b].id);
     let same_structure = same_ids && worded.len() * 5 >= content.min().unwrap_or_default() * 4;
-    let by_script = worded.len() >= 2 && other_script(0).abs_diff(other_script(1)) * 5 >= worded.len() * 2;
+    let by_script = worded.len() >= 2 && other_scripts.values().any(|count| count * 5 >= worded.len() * 2);
     same_structure
         && (by_script
             || worded.len() >= 3 && !controls.is_empty() && mostly(&controls) && mostly(&worded.iter().collect_vec()))
+}
+
+/// A rough number for the writing system: 0 for Latin, else the Unicode block of the first other letter.
+fn script(words: &str) -> u32 {
+    let is_other = |c: &char| c.is_alphabetic() && !matches!(c, '\0'..='\u{2af}' | '\u{1e00}'..='\u{1eff}');
+    // Chinese and Japanese mix many blocks.
+    words.chars().find(is_other).map_or(0, |c| if matches!(c, '\u{3000}'..='\u{9fff}') { 1 } else { c as u32 >> 7 })
 }

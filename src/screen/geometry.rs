@@ -57,6 +57,10 @@ impl Rect {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
 
+    pub fn moved(self, x: i32, y: i32) -> Rect {
+        [self.left + x, self.top + y, self.right + x, self.bottom + y].into()
+    }
+
     /// Empty when the two do not meet.
     pub fn intersection(self, other: Rect) -> Rect {
         Rect {

@@ -204,6 +204,10 @@ impl<'a> Evidence<'a> {
     fn could_be_one(&self, pair: [usize; 2], ids: f32, words: f32) -> bool {
         let [a, b] = self.nodes(pair);
         let labels = self.labels(pair);
+        let sizes = [0, 1].map(|side| self.matcher.outlines[side].tree.subtree(pair[side]).len());
+        if sizes.contains(&1) && sizes[0] + sizes[1] > 4 && ids <= 0.0 && a.words() != b.words() {
+            return false;
+        }
         if labels[0] == labels[1] && !labels[0].is_empty() || words >= 3.5 {
             return true;
         }
@@ -244,7 +248,7 @@ impl<'a> Evidence<'a> {
     fn share_a_neighbour(&self, pair: [usize; 2], end: usize) -> bool {
         let [a, b] = self.nodes(pair).map(|node| node.siblings[end]);
         let parents = [0, 1].map(|side| self.matcher.outlines[side].tree[pair[side]].parent);
-        let hidden = |side: usize| self.matcher.outlines[side].may_hide(pair[side])[end];
+        let hidden = |side: usize| self.matcher.outlines[side].may_hide_beside(pair[side])[end];
         // Equal bounds next to a shared neighbour show that nothing was scrolled.
         let bounds = [0, 1].map(|side| self.matcher.outlines[side].tree[pair[side]].bounds);
         let unmoved = bounds[0] == bounds[1] && self.nodes(pair)[0].siblings[1 - end].is_some();

@@ -111,7 +111,12 @@ impl Matcher<'_> {
         if gap.closed == [false, true] {
             siblings.iter_mut().for_each(|siblings| siblings.reverse());
         }
-        for [a, b] in align(&siblings, |side, index| self.outlines[side][index].signature) {
+        let signature = |side: usize, index: usize| self.outlines[side][index].signature;
+        let aligned = align(&siblings, signature);
+        // Where staying in place explains as much as sliding does, nothing slid.
+        let in_place = siblings[0].iter().zip(&siblings[1]).map(|(&a, &b)| [a, b]);
+        let in_place: Vec<_> = in_place.filter(|&[a, b]| signature(0, a) == signature(1, b)).collect();
+        for [a, b] in if in_place.len() == aligned.len() { in_place } else { aligned } {
             if self.holds_nothing_from_elsewhere([a, b]) {
                 self.link_subtrees(a, b);
             }
