@@ -71,8 +71,8 @@ fn a_dex_file_at_the_reference_limit_is_split() {
 
     workspace.run(["instrument", &apk, "--out", "probed.apk"]).exits(0).says("2 probed methods");
     let counts = ["classes.dex", "classes2.dex"].map(|name| entry(workspace.path("probed.apk"), name).map(references));
-    // Both halves now refer to Object and to the probe.
-    assert_eq!(counts, [Some(LIMIT / 2 + 3), Some(LIMIT / 2)]);
+    // The probe takes the last place, and R moves out with its constructor and Object's.
+    assert_eq!(counts, [Some(LIMIT), Some(2)]);
 
     // The same code under the shop's manifest is what a packer leaves: none of the activities is there.
     shop_with_code(&workspace, "packed.apk", &entry(&apk, "classes.dex").unwrap());
