@@ -1,5 +1,6 @@
 package lockstep.sim.host;
 
+import android.content.pm.PackageManager;
 import android.view.View;
 import android.view.ViewGroup;
 import android.widget.TextView;
@@ -61,6 +62,11 @@ final class Patches {
         Patches::animateOnMainThread);
 
     Hooks.skip("android.ddm.DdmHandleAppName", "setAppName", "sendAPNM");
+    Hooks.on(
+        "com.android.internal.os.ApplicationSharedMemory",
+        "readSystemFeaturesCache",
+        call -> new int[Reflect.<Integer>get(PackageManager.class, "SDK_FEATURE_COUNT")]);
+    Hooks.skip("android.content.pm.SystemFeaturesCache", "maybeHasFeature");
     Hooks.skip("android.os.DdmSyncStageUpdater", "next");
     Hooks.skip("android.app.ActivityThread", "reportSizeConfigurations");
     Hooks.skip("com.android.internal.os.ApplicationSharedMemory", "closeFileDescriptor");

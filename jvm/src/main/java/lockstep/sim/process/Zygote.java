@@ -4,6 +4,7 @@ import android.app.ActivityThread;
 import android.app.Application;
 import android.os.Build;
 import android.os.Looper;
+import android.view.ViewRootImpl;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.CookieHandler;
@@ -67,6 +68,10 @@ final class Zygote {
   void attach(ActivityThread thread) {
     RuntimeEnvironment.setActivityThread(thread);
     Reflect.set(ActivityThread.class, "sMainThreadHandler", Reflect.get(thread, "mH"));
+    if (Build.VERSION.SDK_INT == 30) {
+      // The jar was built with the older inset system, and phones shipped with the newer.
+      Reflect.set(ViewRootImpl.class, "sNewInsetsMode", 2);
+    }
     if (Build.VERSION.SDK_INT >= 30) {
       ActivityThread.initializeMainlineModules();
     }

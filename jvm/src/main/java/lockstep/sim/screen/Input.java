@@ -108,7 +108,7 @@ public final class Input {
         () ->
             Hierarchy.read(window)
                 .all()
-                .filter(node -> node.info.isEditable() && node.bounds().contains(at.x, at.y))
+                .filter(node -> node.isField() && node.bounds().contains(at.x, at.y))
                 .reduce((outer, inner) -> inner)
                 .ifPresent(
                     field -> {

@@ -4,6 +4,9 @@ import android.graphics.Rect;
 import android.view.View;
 import android.view.WindowInsets;
 import android.view.WindowManager.LayoutParams;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Hooks;
@@ -14,6 +17,7 @@ public final class Keyboard {
 
   private final Windows windows;
   private final Display display;
+  private final Set<Object> visited = Collections.newSetFromMap(new WeakHashMap<>());
   private volatile boolean shown;
 
   Keyboard(Windows windows, Display display) {
@@ -87,8 +91,9 @@ public final class Keyboard {
     }
     View focused = window.view().findFocus();
     boolean editing = focused != null && focused.onCheckIsTextEditor();
-    boolean first = !window.hadFocus;
-    window.hadFocus = true;
+    // A recreated activity's window is new, but the user has not navigated to it.
+    boolean isActivity = window.attributes.type == LayoutParams.TYPE_BASE_APPLICATION;
+    boolean first = visited.add(isActivity ? window.activity : window);
     set(
         switch (window.attributes.softInputMode & LayoutParams.SOFT_INPUT_MASK_STATE) {
           case LayoutParams.SOFT_INPUT_STATE_UNCHANGED -> shown;

@@ -36,6 +36,11 @@ final class Node {
     return view != null && virtualId == View.NO_ID;
   }
 
+  /** A label whose text is kept in an editable buffer also calls itself editable. */
+  boolean isField() {
+    return info.isEditable() && (!isView() || view.onCheckIsTextEditor());
+  }
+
   Rect bounds() {
     Rect bounds = new Rect();
     info.getBoundsInScreen(bounds);
@@ -70,7 +75,7 @@ final class Node {
     text(xml, "bounds", (bounds.intersect(screen) ? bounds : new Rect()).toShortString());
     text(xml, "full-bounds", fullBounds().toShortString());
     text(xml, "hint", hint());
-    if (info.isEditable()) {
+    if (isField()) {
       flag(xml, "editable", true);
       text(xml, "input-type", Integer.toString(info.getInputType()));
     }

@@ -49,7 +49,7 @@ public final class Painter {
     Hooks.on("android.view.ViewGroup", "drawChild", Painter::drawChild);
     Hooks.skip("android.view.ViewRootImpl", "enableHardwareAcceleration");
     // These come and go with the clock, so they would only cost frames and differ in pictures.
-    Hooks.skip("android.widget.Editor", "shouldBlink", "drawCursor");
+    Hooks.skip("android.widget.Editor", "isCursorVisible");
     Hooks.skip("android.view.View", "awakenScrollBars");
   }
 
@@ -124,6 +124,9 @@ public final class Painter {
     canvas.setDensity(system.display().density());
     paint(canvas);
     bitmap.copyPixelsToBuffer(pixels.clear());
+    if (storesBlueFirst()) {
+      swapRedAndBlue(pixels.array());
+    }
     try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
       out.write(pixels.array());
       out.setLength(pixels.capacity());
@@ -131,6 +134,24 @@ public final class Painter {
       throw new UncheckedIOException(e);
     }
     painted = state;
+  }
+
+  /** The native runtime's byte order depends on the level and the machine. */
+  private static boolean storesBlueFirst() {
+    Bitmap probe = Bitmap.createBitmap(1, 1, Bitmap.Config.ARGB_8888);
+    probe.eraseColor(Color.BLUE);
+    ByteBuffer pixel = ByteBuffer.allocate(4);
+    probe.copyPixelsToBuffer(pixel);
+    probe.recycle();
+    return pixel.get(0) != 0;
+  }
+
+  private static void swapRedAndBlue(byte[] pixels) {
+    for (int i = 0; i < pixels.length; i += 4) {
+      byte first = pixels[i];
+      pixels[i] = pixels[i + 2];
+      pixels[i + 2] = first;
+    }
   }
 
   private void paint(SoftwareCanvas canvas) {
@@ -161,11 +182,17 @@ public final class Painter {
     int saved = canvas.save();
     canvas.translate(frame.left, frame.top);
     Outlines.drawShadow(window.view(), canvas);
-    canvas.clipRect(0, 0, frame.width(), frame.height());
+    Rect margin = window.attributes.surfaceInsets;
+    canvas.clipRect(
+        -margin.left, -margin.top, frame.width() + margin.right, frame.height() + margin.bottom);
     if (window.attributes.alpha < 1) {
       canvas.saveLayerAlpha(null, Math.round(255 * window.attributes.alpha));
     }
     canvas.translate(0, -window.pan());
+    // The margin is for shadows: a view that fills the canvas with a colour must not reach it.
+    if (window.parent == null) {
+      canvas.clipRect(0, 0, window.view().getWidth(), window.view().getHeight());
+    }
     draw(window.view(), canvas);
     canvas.restoreToCount(saved);
   }

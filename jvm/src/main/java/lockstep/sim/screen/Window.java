@@ -24,7 +24,6 @@ final class Window {
   int requestedWidth = -1;
   int requestedHeight = -1;
   boolean viewVisible;
-  boolean hadFocus;
 
   /** The layout that the app was last given. */
   WindowLayout layout;
