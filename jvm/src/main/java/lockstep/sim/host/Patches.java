@@ -11,6 +11,7 @@ import lockstep.sim.link.Call;
 import lockstep.sim.link.Hooks;
 import lockstep.sim.link.Reflect;
 import lockstep.sim.process.Notes;
+import org.robolectric.shadows.ShadowMediaPlayer;
 
 /** The few places where the framework's own code cannot run in a JVM, or must be overheard. */
 final class Patches {
@@ -52,6 +53,13 @@ final class Patches {
         "android.view.SurfaceView",
         "onAttachedToWindow",
         "A SurfaceView gets no surface, so video, camera and OpenGL content is not drawn.");
+    Hooks.on(
+        "android.media.MediaPlayer",
+        "__constructor__",
+        call -> {
+          ShadowMediaPlayer.setMediaInfoProvider(source -> new ShadowMediaPlayer.MediaInfo());
+          return call.proceed();
+        });
     limit(
         "android.webkit.WebView",
         "onAttachedToWindow",
@@ -78,6 +86,10 @@ final class Patches {
         "com.android.internal.os.ApplicationSharedMemory",
         "setInstance",
         call -> ApplicationSharedMemory.sInstance == null ? call.proceed() : null);
+    Hooks.skip("android.window.WindowExtensionsHelper", "initEmbedding");
+    for (String method : new String[] {"isUserUnlocked", "isUserUnlockingOrUnlocked"}) {
+      Hooks.answer("android.os.UserManager", method, true);
+    }
     Hooks.on("android.widget.Toast", "show", Patches::noteToast);
     for (String table : new String[] {"Global", "Secure"}) {
       Hooks.on("android.provider.Settings$" + table, "getStringForUser", Patches::readSetting);

@@ -3,6 +3,7 @@ package lockstep.sim.screen;
 import android.content.pm.ActivityInfo;
 import android.content.res.Configuration;
 import android.graphics.Rect;
+import android.hardware.display.WifiDisplayStatus;
 import android.os.Build;
 import android.os.LocaleList;
 import android.view.DisplayInfo;
@@ -209,6 +210,7 @@ public final class Display implements Service {
   public Object answer(Call call) {
     return switch (call.name()) {
       case "getDisplayInfo" -> call.<Integer>arg(0) == 0 ? info() : null;
+      case "getWifiDisplayStatus" -> new WifiDisplayStatus();
       case "getDisplayIds" -> new int[] {0};
       case "getPreferredWideGamutColorSpaceId" -> 0;
       case "registerCallback", "registerCallbackWithEventMask" -> listener = call.arg(0);
