@@ -46,7 +46,10 @@ impl Host {
             Host::spawn(&boot, options).await.map_err(|error| DeviceError::Refused(format!("{error:#}")))?;
         host.greeting = host.request(&description).await?;
         match host.greeting["refused"].as_str() {
-            Some(cause) => Err(DeviceError::Malformed(cause.to_owned())),
+            Some(cause) => Err(DeviceError::Malformed(match host.greeting["rules"][0]["fix"].as_str() {
+                Some(fix) => format!("{cause}. {fix}"),
+                None => cause.to_owned(),
+            })),
             None => Ok(host),
         }
     }

@@ -10,6 +10,7 @@ import lockstep.sim.link.Reflect;
 import lockstep.sim.process.AppProcess;
 import lockstep.sim.process.Clock;
 import lockstep.sim.process.Scheduler;
+import lockstep.sim.rules.PlatformRules;
 import lockstep.sim.screen.Frames;
 import lockstep.sim.screen.Hierarchy;
 import lockstep.sim.screen.Input;
@@ -36,6 +37,7 @@ final class Device {
   private final Scheduler scheduler;
   private final Frames frames;
   private final Painter painter;
+  private final PlatformRules rules;
 
   /** The process has died since the last observation. */
   private boolean died;
@@ -57,6 +59,7 @@ final class Device {
     input = new Input(system);
     Keyboard.hook(() -> system.windows().keyboard());
     Patches.register();
+    rules = new PlatformRules(boot.api(), boot.targetSdk(), boot.framework());
 
     Framework.start(boot);
     process.prepare(this::topComponent, onUnkillable);
@@ -67,6 +70,7 @@ final class Device {
         folder.resolve("data"),
         boot.permissions(),
         boot.conditions());
+    rules.enforce(system);
     system.setCode(
         AppCode.open(
             boot.apks(),
@@ -159,6 +163,7 @@ final class Device {
       moving = !before.equals(observation.hierarchy);
     }
     observation.settled = !moving;
+    rules.inspect(system);
   }
 
   private void readTree(Observation observation) {

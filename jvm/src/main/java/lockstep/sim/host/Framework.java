@@ -47,7 +47,7 @@ final class Framework {
           android.app.PendingIntent android.app.ProgressDialog android.app.QueuedWork
           android.app.ResourcesManager android.app.Service android.app.SharedPreferencesImpl
           android.app.TabActivity android.app.TimePickerDialog android.app.UiAutomation
-          android.app.job.JobService android.app.SearchManager
+          android.app.job.JobService android.app.SearchManager android.app.compat android.compat
           android.content.AsyncQueryHandler android.content.AsyncTaskLoader
           android.content.BroadcastReceiver android.content.ContentProvider
           android.content.ContentProviderClient android.content.ContentProviderOperation

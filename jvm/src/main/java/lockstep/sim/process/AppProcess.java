@@ -3,6 +3,7 @@ package lockstep.sim.process;
 import android.app.ActivityThread;
 import android.app.IApplicationThread;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import lockstep.dex.AppCode;
 import lockstep.dex.AppLoader;
@@ -40,6 +41,7 @@ public final class AppProcess {
   private final Zygote zygote = new Zygote();
 
   private Supplier<String> topComponent;
+  private Consumer<Throwable> onCrash = thrown -> {};
   private volatile AppLoader loader;
   private volatile boolean ending;
   private volatile int pid = FIRST_PID;
@@ -88,6 +90,11 @@ public final class AppProcess {
     ((AppThreadGroup) mainThread.getThreadGroup()).onUncaught(this::uncaught);
     watchdog.start(onUnkillable);
     zygote.prepareFirst();
+  }
+
+  /** The listener sees each throwable that ends the process through the app's own fault. */
+  public void onCrash(Consumer<Throwable> listener) {
+    onCrash = listener;
   }
 
   public Scheduler scheduler() {
@@ -154,6 +161,7 @@ public final class AppProcess {
       end(() -> Notes.limit(crash.limit().get()));
       return;
     }
+    onCrash.accept(thrown);
     String head = "FATAL EXCEPTION: %s\nProcess: %s, PID: %s\n";
     String report = head.formatted(thread.getName(), packageName, pid) + crash.trace();
     int tid = tid();

@@ -221,6 +221,11 @@ public final class Activities implements Service {
     system.lifecycle().update();
   }
 
+  /** Shows a screen of the system's in the task that is in front. */
+  public void startOverTop(Intent intent) {
+    start(intent, null, new Caller(stack.top(), null, -1));
+  }
+
   public void goHome() {
     stack.showHome();
     system.lifecycle().update();

@@ -118,6 +118,10 @@ public final class Permissions implements Service {
         : !new Group(0, "", SPECIAL).has(permission) && !isFromLaterLevel(permission);
   }
 
+  public boolean wasAnswered(String permission) {
+    return answers.containsKey(permission);
+  }
+
   private boolean isRequested(String permission) {
     return app.requestedPermissions.contains(permission)
         || app.requestedPermissions.contains(IMPLIED_BY.get(permission));

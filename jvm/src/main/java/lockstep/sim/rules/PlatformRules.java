@@ -1,0 +1,72 @@
+package lockstep.sim.rules;
+
+import android.app.Activity;
+import android.app.ActivityThread;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import lockstep.sim.system.SystemServer;
+
+/** The rules that apply to one app on one level. */
+public final class PlatformRules {
+  private static final int LONGEST_CHAIN = 20;
+
+  private final List<Rule> rules;
+  private final CompatChanges compatChanges;
+
+  /** Registers hooks, so it must be made before the framework starts. */
+  public PlatformRules(int level, int target, Path frameworkJar) throws IOException {
+    compatChanges = new CompatChanges(frameworkJar, Math.min(level, target));
+    rules =
+        Stream.of(
+                new MissingApi(),
+                new ExplicitExport(),
+                new PendingIntentMutability(),
+                new MutableImplicitIntent(),
+                new ReceiverExport(),
+                new TranslucentOrientation(),
+                new EdgeToEdge(),
+                new PredictiveBack(),
+                new PackageVisibility(),
+                new StoragePermissions(),
+                new ScopedStorage(),
+                new NotificationPermission(),
+                new ExactAlarms(),
+                new ForegroundServiceType(),
+                new ForegroundServicePermission())
+            .filter(rule -> rule.range.includes(level, target))
+            .toList();
+    rules.forEach(Rule::hook);
+  }
+
+  /** Throws {@link InstallRefused} if this level would not install the app. */
+  public void enforce(SystemServer system) {
+    compatChanges.enforce(system);
+    Installation app = new Installation(system);
+    for (Rule rule : rules) {
+      rule.app = app;
+      rule.enforce();
+    }
+    system.process().onCrash(this::inspect);
+  }
+
+  /** Looks at the settled screen for what a rule changed without any call being refused. */
+  public void inspect(SystemServer system) {
+    ActivityThread process = system.process().activityThread();
+    Activity top =
+        process == null || system.stack().top().outside() != null
+            ? null
+            : process.getActivity(system.stack().top().token());
+    if (top != null) {
+      rules.forEach(rule -> rule.inspect(top));
+    }
+  }
+
+  private void inspect(Throwable fatal) {
+    Stream.iterate(fatal, Objects::nonNull, Throwable::getCause)
+        .limit(LONGEST_CHAIN)
+        .forEach(link -> rules.forEach(rule -> rule.inspect(link)));
+  }
+}

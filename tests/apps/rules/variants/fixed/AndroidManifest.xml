@@ -1,0 +1,35 @@
+<!-- The corrected twin. -->
+<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="org.lockstep.rules">
+  <uses-permission android:name="android.permission.FOREGROUND_SERVICE" />
+  <uses-permission android:name="android.permission.READ_EXTERNAL_STORAGE" />
+  <uses-permission android:name="android.permission.SCHEDULE_EXACT_ALARM" />
+  <uses-permission android:name="android.permission.FOREGROUND_SERVICE_DATA_SYNC" />
+  <uses-permission android:name="android.permission.POST_NOTIFICATIONS" />
+  <uses-permission android:name="android.permission.READ_MEDIA_IMAGES" />
+  <uses-permission android:name="android.permission.USE_EXACT_ALARM" />
+  <queries>
+    <intent>
+      <action android:name="android.intent.action.VIEW" />
+      <data android:scheme="https" />
+    </intent>
+  </queries>
+  <application android:label="Rules" android:theme="@android:style/Theme.Material.Light.NoActionBar"
+      android:requestLegacyExternalStorage="true">
+    <activity android:name=".Cases" android:exported="true">
+      <intent-filter>
+        <action android:name="android.intent.action.MAIN" />
+        <category android:name="android.intent.category.LAUNCHER" />
+      </intent-filter>
+    </activity>
+    <activity android:name=".Screens$Closing" />
+    <activity android:name=".Screens$Footer" />
+    <activity android:name=".Screens$Draft" />
+    <activity android:name=".Screens$Overlay" android:theme="@android:style/Theme.Translucent" />
+    <activity android:name=".Screens$Turning" android:theme="@android:style/Theme.Translucent" />
+    <service android:name=".Foreground" android:foregroundServiceType="dataSync" />
+    <service android:name=".Foreground$Sync" android:foregroundServiceType="dataSync" />
+    <receiver android:name=".Receiver" android:exported="false">
+      <intent-filter><action android:name="org.lockstep.rules.PING" /></intent-filter>
+    </receiver>
+  </application>
+</manifest>

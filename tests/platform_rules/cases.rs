@@ -1,0 +1,169 @@
+//! What each case of the `rules` app must do on each level, and a way to find out what it does.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::common::{Workspace, test_app};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Build {
+    Broken,
+    Fixed,
+    /// Declares no permission, and opts in to predictive back.
+    Bare,
+}
+
+struct Case {
+    name: &'static str,
+    /// From the device's level and the app's target.
+    fails: fn(u32, u32) -> bool,
+    /// The start of what the app logs, or of the root exception that it dies of.
+    outcome: &'static str,
+    rule: &'static str,
+}
+
+const fn case(name: &'static str, fails: fn(u32, u32) -> bool, outcome: &'static str, rule: &'static str) -> Case {
+    Case { name, fails, outcome, rule }
+}
+
+/// Both the level and the target are at least `N`.
+const fn from<const N: u32>(level: u32, target: u32) -> bool {
+    level >= N && target >= N
+}
+
+const fn below<const N: u32>(level: u32, _: u32) -> bool {
+    level < N
+}
+
+#[rustfmt::skip]
+const BROKEN: &[Case] = &[
+    case("NewMethod", below::<30>, "NoSuchMethodError: No interface method getCurrentWindowMetrics()Landroid/view/WindowMetrics; in class Landroid/view/WindowManager; or its super classes", "missing-api"),
+    case("NewInheritedMethod", below::<31>, "NoSuchMethodError: No virtual method getAttributionSource()Landroid/content/AttributionSource; in class Lorg/lockstep/rules/Cases;", "missing-api"),
+    case("NewClass", below::<31>, "ClassNotFoundException: Didn't find class \"android.os.VibratorManager\"", "missing-api"),
+    case("NewField", below::<31>, "NoSuchFieldError: No static field SOC_MODEL of type Ljava/lang/String; in class Landroid/os/Build;", "missing-api"),
+    case("NewJavaMethod", below::<35>, "NoSuchMethodError: No interface method removeFirst()Ljava/lang/Object; in class Ljava/util/List;", "missing-api"),
+    case("NewJavaClass", below::<26>, "ClassNotFoundException: Didn't find class \"java.time.LocalDate\"", "missing-api"),
+    case("OldJavaMethods", |_, _| false, "", ""),
+    case("HostClasses", |_, _| false, "", ""),
+    case("Exemptions", |_, _| false, "", ""),
+    case("PendingIntent", from::<31>, "IllegalArgumentException: org.lockstep.rules: Targeting S+", "pending-intent-mutability"),
+    case("MutableImplicit", from::<34>, "IllegalArgumentException: org.lockstep.rules: Targeting U+", "mutable-implicit-intent"),
+    case("Receiver", from::<34>, "SecurityException: org.lockstep.rules: One of RECEIVER_EXPORTED", "receiver-export"),
+    case("Orientation", |level, target| level == 26 && target > 26, "IllegalStateException: Only fullscreen opaque activities", "translucent-orientation"),
+    case("RequestedOrientation", |level, target| level == 26 && target > 26, "IllegalStateException: Only fullscreen activities", "translucent-orientation"),
+    case("EdgeToEdge", from::<35>, "under the navigation bar", "edge-to-edge"),
+    case("Back", from::<36>, "left the draft", "predictive-back"),
+    case("Visibility", from::<30>, "no browser", "package-visibility"),
+    case("Storage", from::<33>, "denied", "storage-permissions"),
+    case("LegacyStorage", from::<30>, "scoped", "scoped-storage"),
+    case("Notification", from::<33>, "dropped", "notification-permission"),
+    case("ExactAlarm", |level, target| level >= 34 && target >= 33, "SecurityException: Caller org.lockstep.rules needs to hold", "exact-alarms"),
+    case("Service", from::<34>, "MissingForegroundServiceTypeException: Starting FGS without a type", "foreground-service-type"),
+    case("TypedService", from::<34>, "SecurityException: Starting FGS with type dataSync", "foreground-service-type"),
+];
+
+#[rustfmt::skip]
+const BARE: &[Case] = &[
+    case("Back", |level, _| level >= 33, "left the draft", "predictive-back"),
+    case("ExactAlarm", from::<31>, "SecurityException: Caller org.lockstep.rules needs to hold", "exact-alarms"),
+    case("Service", from::<28>, "SecurityException: Permission Denial: startForeground", "foreground-service-permission"),
+];
+
+/// Runs every case on one device. Returns how many there were, and a line for each that went wrong.
+pub fn check(build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
+    let (variant, cases) = match build {
+        Build::Broken => (None, BROKEN),
+        Build::Fixed => (Some("fixed"), BROKEN),
+        Build::Bare => (Some("bare"), BARE),
+    };
+    let (mut host, greeting) = Host::boot(variant, level, target);
+    assert!(greeting["release"].is_string(), "{greeting}");
+    let mut wrong = Vec::new();
+    for case in cases {
+        let fails = build != Build::Fixed && (case.fails)(level, target);
+        let (outcome, rules) = if fails { (case.outcome, vec![case.rule]) } else { ("ok", vec![]) };
+        let seen = host.run(case.name);
+        if !seen.0.starts_with(outcome) || seen.1 != rules {
+            let name = case.name;
+            wrong.push(format!("{build:?} on {level}, target {target}: {name} gave {seen:?}, not {outcome} {rules:?}"));
+        }
+    }
+    (cases.len(), wrong)
+}
+
+/// Whether a receiver with a filter and no `exported` is refused just where it should be.
+pub fn check_install(level: u32, target: u32) -> Option<String> {
+    let (_, greeting) = Host::boot(Some("unexported"), level, target);
+    let refusal = "INSTALL_PARSE_FAILED_MANIFEST_MALFORMED: org.lockstep.rules.Receiver: Targeting S+";
+    let right = match greeting["refused"].as_str() {
+        Some(cause) => from::<31>(level, target) && cause.contains(refusal) && cause.contains("Set android:exported"),
+        None => !from::<31>(level, target) && greeting["release"].is_string(),
+    };
+    (!right).then(|| format!("installing on {level}, target {target} gave {greeting}"))
+}
+
+struct Host {
+    process: Child,
+    answers: BufReader<ChildStdout>,
+    _workspace: Workspace,
+}
+
+impl Host {
+    /// Every build targets 29, so any other target also tries the device's `target` option.
+    fn boot(variant: Option<&str>, level: u32, target: u32) -> (Host, Value) {
+        let options = ["--target", "29"].into_iter().chain(variant.into_iter().flat_map(|name| ["--variant", name]));
+        let apk = test_app("rules", &options.collect::<Vec<_>>());
+        let device = if target == 29 { format!("sim:{level}") } else { format!("sim:{level},target={target}") };
+        let workspace = Workspace::new();
+        let mut command = workspace.command(["sim-host", &apk, "--device", &device, "--permissions", "allow"]);
+        let mut process = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
+        let answers = BufReader::new(process.stdout.take().unwrap());
+        let mut host = Host { process, answers, _workspace: workspace };
+        let greeting = host.answer();
+        (host, greeting)
+    }
+
+    fn answer(&mut self) -> Value {
+        let mut line = String::new();
+        self.answers.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).expect("the host has gone")
+    }
+
+    fn ask(&mut self, request: Value) -> Value {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{request}").unwrap();
+        let answer = self.answer();
+        assert!(answer["error"].is_null(), "{request} gave {answer}");
+        answer
+    }
+
+    /// The case's outcome, and the names of the rules that were reported.
+    fn run(&mut self, name: &str) -> (String, Vec<String>) {
+        self.ask(json!({"op": "clear"}));
+        self.ask(json!({"op": "start", "intent": {"component": "org.lockstep.rules.Cases", "extras": {"case": name}}}));
+        let mut seen = vec![self.ask(json!({"op": "observe"}))];
+        if name == "Back" {
+            self.ask(json!({"op": "key", "code": 4}));
+            seen.push(self.ask(json!({"op": "observe"})));
+        }
+        let all = |field: &'static str| seen.iter().flat_map(move |seen| seen[field].as_array().into_iter().flatten());
+        let log = || all("log").flat_map(Value::as_str).flat_map(lockstep::logcat::Line::parse);
+        let thrown = log().filter(|line| line.tag == "AndroidRuntime").filter_map(|line| {
+            let headline = line.message.trim_start_matches("Caused by: ");
+            ["java.lang.", "android.app."].iter().find_map(|package| headline.strip_prefix(package))
+        });
+        let outcome = thrown.last().or_else(|| log().find(|line| line.tag == "Case").map(|line| line.message));
+        let outcome = outcome.map_or_else(|| format!("nothing {:?}", all("limits").collect::<Vec<_>>()), String::from);
+        let mut rules: Vec<String> = all("rules").map(|rule| rule["name"].as_str().unwrap().to_owned()).collect();
+        rules.dedup();
+        (outcome, rules)
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        drop(self.process.stdin.take());
+        self.process.wait().ok();
+    }
+}
