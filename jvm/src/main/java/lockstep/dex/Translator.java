@@ -263,7 +263,8 @@ final class Translator extends ExDex2Asm {
     }
 
     private void markIfInherited(String owner, String member) {
-      if (isOwn(owner) && !appSupplies(owner, member)) {
+      // dex2jar adds methods of its own to a class, to fill large arrays.
+      if (isOwn(owner) && !member.startsWith("$d2j$") && !appSupplies(owner, member)) {
         super.visitMethodInsn(Opcodes.INVOKESTATIC, ProcessCalls.BRIDGE, INHERITED, "()V", false);
       }
     }
