@@ -13,5 +13,7 @@ pub mod instrument;
 pub mod journal;
 pub mod logcat;
 pub mod process;
+pub mod report;
+pub mod run;
 pub mod screen;
 pub mod text;

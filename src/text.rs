@@ -98,3 +98,8 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
 pub fn short_class(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
 }
+
+/// Ends with one full stop.
+pub fn sentence(text: &str) -> String {
+    format!("{}.", text.trim_end_matches('.'))
+}

@@ -1,17 +1,24 @@
 //! Arguments, prompts and progress: the only code that touches the terminal.
 
+mod campaign;
 mod crashes;
+mod devices;
 mod diff;
+mod doctor;
+mod housekeeping;
 mod inspect;
 mod instrument;
 mod progress;
+mod replay;
+mod results;
+mod run;
 mod sim_host;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use console::style;
 
 use crate::device::DeviceError;
@@ -27,16 +34,36 @@ pub enum Exit {
     Interrupted = 130,
 }
 
+const EXIT_CODES: &str = "Exit codes: 0 pass, 1 findings, 2 bad usage or input, 3 could not tell, 130 interrupted";
+
 /// Finds where an Android app differs between Android versions, devices or its own releases.
 #[derive(Parser)]
-#[command(name = "lockstep", version)]
+#[command(name = "lockstep", version, args_conflicts_with_subcommands = true, after_help = EXIT_CODES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Explore an app on one device while the others follow, and compare them (the default)
+    Run(Box<run::Args>),
+    /// Run the example app, which has bugs planted in it
+    Demo(Box<housekeeping::DemoArgs>),
+    /// Look for a finding again: exit 1 while it is there, 0 once it is fixed
+    Replay(replay::Args),
+    /// Write findings down as intended, so that later runs fail only on new ones
+    Accept(results::AcceptArgs),
+    /// Write a result folder's outputs again, from its journals
+    Report(results::ReportArgs),
+    /// Join the result folders of several shards into one
+    Merge(results::MergeArgs),
+    /// List attached and simulated devices
+    Devices(devices::Args),
+    /// Check what this machine can do
+    Doctor(doctor::Args),
     /// Show what an APK says about itself, and whether simulated devices can run it
     Inspect(inspect::Args),
     /// Compare two saved UI dumps
@@ -45,12 +72,19 @@ enum Command {
     Instrument(instrument::Args),
     /// List the crashes and ANRs in a saved logcat
     Crashes(crashes::Args),
+    /// Write a commented config.toml
+    Init,
+    /// Show the cache of downloads and builds, or clear it
+    Cache(housekeeping::CacheArgs),
+    /// Print a completion script for a shell
+    Completions(housekeeping::CompletionsArgs),
     #[command(hide = true)]
     SimHost(sim_host::Args),
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let cli = Cli::parse();
+    let command = cli.command.unwrap_or(Command::Run(Box::new(cli.run)));
     let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let outcome = runtime.block_on(dispatch(command));
         // A prompt that is still reading stdin must not hold up the exit.
@@ -67,12 +101,31 @@ pub fn main() -> ExitCode {
 
 async fn dispatch(command: Command) -> Result<Exit> {
     match command {
+        Command::Run(args) => run::run(*args).await,
+        Command::Demo(args) => housekeeping::demo(*args).await,
+        Command::Replay(args) => replay::run(args).await,
+        Command::Accept(args) => results::accept(args),
+        Command::Report(args) => results::report(args),
+        Command::Merge(args) => results::merge(args),
+        Command::Devices(args) => devices::run(args).await,
+        Command::Doctor(args) => doctor::run(args).await,
+        Command::Init => housekeeping::init(),
+        Command::Cache(args) => housekeeping::cache(args),
+        Command::Completions(args) => housekeeping::completions(args),
         Command::Inspect(args) => inspect::run(args).await,
         Command::Diff(args) => diff::run(args),
         Command::Instrument(args) => instrument::run(args).await,
         Command::Crashes(args) => crashes::run(args),
         Command::SimHost(args) => sim_host::run(args).await,
     }
+}
+
+fn command_names() -> Vec<String> {
+    Cli::command()
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
+        .map(|command| command.get_name().to_owned())
+        .collect()
 }
 
 /// Unlike `println!`, does not panic when the reader has gone, as under `| head`.

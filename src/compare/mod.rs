@@ -42,6 +42,25 @@ pub enum Kind {
     Assertion,
 }
 
+impl Kind {
+    /// As files and flags spell it. A finding's id hashes this, so it never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Crash => "crash",
+            Kind::Anr => "anr",
+            Kind::Navigation => "navigation",
+            Kind::Missing => "missing",
+            Kind::Extra => "extra",
+            Kind::Text => "text",
+            Kind::State => "state",
+            Kind::Layout => "layout",
+            Kind::Visual => "visual",
+            Kind::Resource => "resource",
+            Kind::Assertion => "assertion",
+        }
+    }
+}
+
 /// What is known about one side of a comparison, and so which differences are to be expected.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Side {

@@ -174,6 +174,29 @@ impl Settings {
         self
     }
 
+    /// What a replay takes from a file: how to treat devices, and nothing about what to explore.
+    pub fn for_devices_only(self) -> Settings {
+        let Settings { out, deny, allow, ignore, mapping, keep_installed, replace, reboot, press_risky, .. } = self;
+        let Settings { no_agent, agent_jar, sim_network, unconfined, batch, .. } = self;
+        Settings {
+            out,
+            deny,
+            allow,
+            ignore,
+            mapping,
+            keep_installed,
+            replace,
+            reboot,
+            press_risky,
+            no_agent,
+            agent_jar,
+            sim_network,
+            unconfined,
+            batch,
+            ..Settings::default()
+        }
+    }
+
     /// A path in a file is meant from that file's folder.
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
         let single = [&mut self.against, &mut self.out, &mut self.setup, &mut self.accepted, &mut self.agent_jar];

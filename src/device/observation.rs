@@ -40,6 +40,17 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// Takes a later observation's state, and adds its news to these.
+    pub fn absorb(&mut self, later: Observation) {
+        (self.state, self.settled, self.clock, self.died_in) = (later.state, later.settled, later.clock, later.died_in);
+        self.crashes.extend(later.crashes);
+        self.log.extend(later.log);
+        self.toasts.extend(later.toasts);
+        self.rules.extend(later.rules);
+        self.limits.extend(later.limits);
+        self.problems.extend(later.problems);
+    }
+
     pub fn screen(&self) -> Option<&Arc<Screen>> {
         match &self.state {
             State::InApp(screen) => Some(screen),

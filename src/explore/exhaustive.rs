@@ -105,13 +105,13 @@ impl Strategy for Exhaustive {
         }
         if self.plan.is_empty() {
             match self.make_plan(&situation) {
-                None => return Choice::Done,
+                None => return Choice::Exhausted,
                 Some(true) => return Choice::Take(Step::anywhere(Action::Restart)),
                 Some(false) => {}
             }
         }
         let offer = self.plan.pop_front().and_then(|(_, key)| here.offers.iter().find(|offer| offer.key == key));
-        offer.map_or(Choice::Done, |offer| Choice::Take(here.step(offer.action.clone())))
+        offer.map_or(Choice::Finished, |offer| Choice::Take(here.step(offer.action.clone())))
     }
 }
 

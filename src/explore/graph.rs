@@ -16,6 +16,8 @@ const SCREENS_PER_ACTIVITY: usize = 200;
 /// Coming back from another app is slow, so such a way counts as this many more steps for each return.
 const RETURN_COST: u32 = 4;
 
+const FAILURES_PER_ACTION: u32 = 3;
+
 pub type PlaceId = NodeIndex;
 
 /// A screen at one scroll position, with one set of controls.
@@ -45,7 +47,9 @@ pub struct Attempt {
     pub done: Crew,
     /// The followers that parted from the leader here.
     pub parted: Crew,
+    /// Or cannot be done at all.
     pub crashes: bool,
+    failures: u32,
     pub leaves_app: bool,
 }
 
@@ -82,6 +86,12 @@ pub struct Here {
 }
 
 impl Here {
+    /// Whatever text is typed, it is the same action.
+    fn offer_of(&self, action: &Action) -> Option<&Offer> {
+        let essence = |action: &Action| (action.verb(), action.target(), action.scroll_direction());
+        self.offers.iter().find(|offer| essence(&offer.action) == essence(action))
+    }
+
     pub fn step(&self, action: Action) -> Step {
         Step { action, screen: Some(self.screen.clone()) }
     }
@@ -89,7 +99,7 @@ impl Here {
 
 /// What became of a step.
 pub struct Lesson<'a> {
-    pub action: &'a Action,
+    pub step: &'a Step,
     /// None outside the app.
     pub arrival: Option<&'a Arc<Screen>>,
     pub crashed: bool,
@@ -134,20 +144,17 @@ impl Graph {
 
     pub fn learn(&mut self, position: &mut Position, lesson: &Lesson) {
         let from = position.here.take();
-        let taken = from.as_ref().and_then(|here| {
-            let same = |offer: &&Offer| {
-                let [offered, taken] =
-                    [&offer.action, lesson.action].map(|a| (a.verb(), a.target(), a.scroll_direction()));
-                offered == taken
-            };
-            Some((here.place, here.offers.iter().find(same)?.clone()))
-        });
+        let action = &lesson.step.action;
+        let taken = from
+            .as_ref()
+            .filter(|here| lesson.step.screen.as_ref() == Some(&here.screen))
+            .and_then(|here| Some((here.place, here.offer_of(action)?.clone())));
         let (activities, screens) = (self.by_activity.len(), self.known.len());
-        position.here = lesson.arrival.map(|screen| self.locate(screen, from.as_ref(), lesson.action));
+        position.here = lesson.arrival.map(|screen| self.locate(screen, from.as_ref(), action));
         let arrival = position.here.as_ref().map(|here| here.place);
         let away = position.away.take().filter(|_| !lesson.crashed);
 
-        if *lesson.action == Action::Restart {
+        if *action == Action::Restart {
             self.start = arrival.or(self.start);
         } else if let Some((place, offer)) = taken {
             self.count_attempt(place, &offer, lesson, self.by_activity.len() > activities, self.known.len() > screens);
@@ -159,12 +166,30 @@ impl Graph {
                 position.away = Some((place, offer, Vec::new()));
             }
         } else if let Some((place, offer, mut returns)) = away {
-            returns.push(lesson.action.clone());
+            returns.push(action.clone());
             match arrival {
                 Some(arrival) => self.connect(place, &offer, returns, arrival),
                 None => position.away = Some((place, offer, returns)),
             }
         }
+    }
+
+    /// After a step that the leader's device could not take. A few of those, and the action is left alone.
+    pub fn give_up(&mut self, position: &mut Position, action: &Action) {
+        let Some(here) = std::mem::take(position).here else { return };
+        if let Some(offer) = here.offer_of(action) {
+            let attempt = self.known[self.places[here.place].known].attempts.entry(offer.key).or_default();
+            attempt.failures += 1;
+            attempt.crashes |= attempt.failures >= FAILURES_PER_ACTION;
+        }
+    }
+
+    pub fn place_of(&self, screen: &Screen) -> Option<PlaceId> {
+        self.by_key.get(&(place_key(structure(screen), &offers(screen, &self.guard).allowed), 0)).copied()
+    }
+
+    pub fn known_as(&self, screen: &Screen) -> Option<usize> {
+        self.place_of(screen).map(|place| self.places[place].known)
     }
 
     /// The fewest steps from a restart to a place, by ways that were seen to work and that part none of `crew`.
@@ -239,7 +264,7 @@ impl Graph {
             if label.is_empty() { screen.elements[target].short_id() } else { label }.to_owned()
         }));
         let structure = structure(screen);
-        let key = fingerprint(&(structure, found.allowed.iter().map(|offer| offer.key).collect::<BTreeSet<_>>()));
+        let key = place_key(structure, &found.allowed);
         let scrolled =
             from.filter(|from| action.scroll_direction().is_some() && from.screen.activity == screen.activity);
         let depth = match from.filter(|from| from.key == key) {
@@ -334,4 +359,8 @@ impl Graph {
             self.places.remove_edge(way);
         }
     }
+}
+
+fn place_key(structure: u64, offers: &[Offer]) -> u64 {
+    fingerprint(&(structure, offers.iter().map(|offer| offer.key).collect::<BTreeSet<_>>()))
 }

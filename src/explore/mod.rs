@@ -6,13 +6,16 @@ mod graph;
 mod guard;
 mod offers;
 mod random;
+mod scripted;
 mod values;
 
 pub use crew::Crew;
 pub use exhaustive::Exhaustive;
 pub use graph::{Graph, Here, Lesson, PlaceId, Position};
 pub use guard::Guard;
+pub use offers::controls;
 pub use random::Random;
+pub use scripted::Scripted;
 
 use crate::screen::Step;
 
@@ -28,11 +31,18 @@ pub struct Situation<'a> {
 
 pub enum Choice {
     Take(Step),
-    /// Nothing is left to do.
-    Done,
+    /// Every action that can be reached has been tried.
+    Exhausted,
+    /// The strategy has done what it was asked to.
+    Finished,
 }
 
 /// The one interface of every explorer. Leaving the app and crashing are dealt with before it is asked.
 pub trait Strategy: Send {
     fn choose(&mut self, situation: Situation) -> Choice;
+
+    /// False for a fixed list of steps, which ends with its episode.
+    fn may_restart(&self) -> bool {
+        true
+    }
 }

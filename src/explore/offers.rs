@@ -72,6 +72,21 @@ pub fn offers(screen: &Screen, guard: &Guard) -> Offers {
     offers
 }
 
+/// Each element that offers anything, with a key that it keeps from screen to screen.
+pub fn controls(screen: &Screen) -> Vec<(usize, u64)> {
+    let offers = offers(screen, &Guard::default()).allowed;
+    let key = |offer: &Offer, target: usize| match offer.action.scroll_direction() {
+        // Which way it can scroll changes as it does.
+        Some(_) => fingerprint(&(&screen.elements[target].class, &screen.elements[target].id)),
+        None => offer.key,
+    };
+    offers
+        .iter()
+        .filter_map(|offer| offer.action.target().map(|target| (target, key(offer, target))))
+        .unique_by(|(target, _)| *target)
+        .collect()
+}
+
 fn gestures(screen: &Screen, target: usize) -> Vec<Gesture> {
     let tree = &screen.elements;
     let element = &tree[target];

@@ -182,6 +182,10 @@ pub struct Finding {
     pub summary: String,
     /// The devices that show the problem.
     pub devices: Vec<usize>,
+    /// The follower whose comparison with the leader shows it. None for a crash.
+    pub follower: Option<usize>,
+    /// A scrollable that must be read from end to end for it to show.
+    pub scan: Option<(ScreenId, usize)>,
     /// Where it was first seen.
     pub step: u64,
     /// The shortest way known to show it, from a restart.
@@ -199,7 +203,8 @@ pub struct View {
     pub device: usize,
     pub state: Whereabouts,
     pub picture: Option<String>,
-    /// The element in question, in the picture.
+    /// The element in question on the screen, and where the picture shows it.
+    pub element: Option<usize>,
     pub outline: Option<Rect>,
 }
 

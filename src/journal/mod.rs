@@ -4,6 +4,7 @@ mod event;
 pub mod invocation;
 mod lines;
 mod record;
+pub mod repro;
 mod writer;
 
 pub use event::*;

@@ -33,6 +33,18 @@ impl DeviceFolder {
         Ok(DeviceFolder { _in_use: in_use, folder })
     }
 
+    /// Whether another process runs a simulated device from this cache.
+    pub fn any_in_use() -> Result<bool> {
+        // Making one sweeps away all that are not.
+        let own = DeviceFolder::new()?;
+        Ok(own
+            .path()
+            .with_file_name("")
+            .read_dir()?
+            .flatten()
+            .any(|other| other.path() != own.path() && other.path().join("in-use").exists()))
+    }
+
     pub fn path(&self) -> &Path {
         self.folder.path()
     }

@@ -1,0 +1,195 @@
+//! What `run` and `replay` share: getting devices ready, performing runs, stopping early, and the closing report.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use tokio_util::sync::CancellationToken;
+
+use super::progress::Progress;
+use super::{Exit, devices, print};
+use crate::config::Plan;
+use crate::device::sim::{self, Jdk, Toolchain, confine};
+use crate::device::{Address, DeviceError, Notice, adb};
+use crate::journal::invocation::{Entry, Invocation};
+use crate::journal::repro::Repro;
+use crate::report::results::{Results, Verdict};
+use crate::report::{self, summary};
+use crate::run::Run;
+use crate::run::cast::Cast;
+
+/// Of the time that is left for a run under `--deadline`; the rest is for confirming.
+const EXPLORING_SHARE: f64 = 0.6;
+
+pub struct Campaign {
+    pub plan: &'static Plan,
+    pub progress: Progress,
+    /// Made with the first run, so that a command that is refused leaves no folder.
+    invocation: Option<Invocation>,
+    agreed: Vec<(Address, String)>,
+    interrupted: CancellationToken,
+    /// Also at the deadline.
+    stop: CancellationToken,
+    work_until: Option<Instant>,
+}
+
+impl Campaign {
+    pub fn new(plan: Plan) -> Campaign {
+        let interrupted = CancellationToken::new();
+        let stop = interrupted.child_token();
+        // Devices must be restored and the report written within the deadline too.
+        let work_until =
+            plan.deadline.map(|deadline| Instant::now() + deadline - (deadline / 10).min(Duration::from_secs(30)));
+        if let Some(end) = work_until {
+            let stop = stop.clone();
+            tokio::spawn(async move {
+                tokio::time::sleep_until(end.into()).await;
+                stop.cancel();
+            });
+        }
+        // Device tasks borrow from the plan, which lives as long as the command anyway.
+        Campaign {
+            plan: Box::leak(Box::new(plan)),
+            progress: Progress::new(),
+            invocation: None,
+            agreed: Vec::new(),
+            interrupted,
+            stop,
+            work_until,
+        }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.is_cancelled()
+    }
+
+    pub fn invocation(&mut self) -> Result<&Invocation> {
+        let invocation = match self.invocation.take() {
+            Some(invocation) => invocation,
+            None => {
+                // Until now there was nothing to save, and Ctrl-C could simply end the process.
+                tokio::spawn(watch_signals(self.interrupted.clone(), self.progress.clone()));
+                Invocation::create(&self.plan.out, self.plan.shard.map(|shard| [shard.index, shard.count]))?
+            }
+        };
+        Ok(self.invocation.insert(invocation))
+    }
+
+    /// Checks what would otherwise fail on a device, and asks what must be asked.
+    pub async fn check(&mut self, cast: &Cast) -> Result<()> {
+        for member in &cast.members {
+            let Some(earlier) = member.earlier_app.as_ref().filter(|earlier| earlier.build != member.app.build) else {
+                continue;
+            };
+            let (old, new) = (earlier.source.display(), member.app.source.display());
+            ensure!(
+                earlier.package == member.app.package,
+                "{new} is another package than {old}, so it cannot upgrade it"
+            );
+            ensure!(
+                adb::signers_agree(earlier, &member.app)?,
+                "{old} and {new} are signed with different keys, so Android refuses the upgrade. Sign both with one key"
+            );
+        }
+        devices::agree_to_replace(cast, self.plan, &mut self.agreed).await
+    }
+
+    /// Downloads and builds what the simulated devices need.
+    pub async fn prepare(&self, cast: &Cast) -> Result<()> {
+        let levels = cast
+            .members
+            .iter()
+            .filter(|member| member.spec.is_sim())
+            .map(|member| member.info.api)
+            .unique()
+            .collect_vec();
+        if levels.is_empty() {
+            return Ok(());
+        }
+        if self.plan.confined {
+            confine::available().context(
+                "the app cannot be confined here, and under random taps it could change your files or use the network. If you \
+                 trust it, give --unconfined",
+            )?;
+        }
+        Jdk::find()?;
+        if !levels.iter().all(|&api| sim::is_downloaded(api)) {
+            sim::maven::find()?;
+        }
+        let notify = self.progress.notifier();
+        let fetch = async {
+            let toolchain = Toolchain::prepare(&notify).await?;
+            for api in levels {
+                toolchain.framework(api, &notify).await?;
+            }
+            anyhow::Ok(())
+        };
+        let fetched = self.stop.run_until_cancelled(fetch).await.unwrap_or(Ok(()));
+        notify(Notice::Done);
+        Ok(fetched.map_err(|error| DeviceError::Refused(format!("{error:#}")))?)
+    }
+
+    /// `runs_left` counts this one, and shares out the time under a deadline.
+    pub async fn perform(
+        &mut self,
+        cast: &Cast,
+        app_folder: &Path,
+        number: u32,
+        repro: Option<&Repro>,
+        runs_left: usize,
+    ) -> Result<()> {
+        let folder = self.invocation()?.run_folder(app_folder, number)?;
+        let share = |end: Instant| {
+            end.saturating_duration_since(Instant::now()).mul_f64(EXPLORING_SHARE / runs_left.max(1) as f64)
+        };
+        let explore_until = self.work_until.map(|end| Instant::now() + share(end));
+        let notify = self.progress.notifier();
+        Run { plan: self.plan, cast, folder: &folder, number, repro, explore_until, notify: &notify, stop: &self.stop }
+            .perform()
+            .await
+    }
+
+    pub fn finish(mut self, json: bool) -> Result<Exit> {
+        let (is_stopped, is_interrupted) = (self.is_stopped(), self.interrupted.is_cancelled());
+        let invocation = self.invocation()?;
+        if is_stopped && !is_interrupted {
+            let summary =
+                "The deadline passed before all the work was done. Raise --deadline, or lower --steps or --time".into();
+            invocation.append(&Entry::Untested { app: "deadline".into(), summary })?;
+        }
+        if !is_stopped {
+            invocation.append(&Entry::End)?;
+        }
+        let exit = conclude(&invocation.folder, json)?;
+        Ok(if is_interrupted { Exit::Interrupted } else { exit })
+    }
+}
+
+/// Writes the outputs of a result folder, and prints its summary.
+pub fn conclude(folder: &Path, json: bool) -> Result<Exit> {
+    let results: Results = report::write_all(folder)?;
+    print(&if json { serde_json::to_string_pretty(&results)? } else { summary::summary(&results, folder) });
+    Ok(match results.verdict {
+        Verdict::Pass => Exit::Pass,
+        Verdict::Incomplete => Exit::CouldNotTell,
+        Verdict::Fail => Exit::Findings,
+    })
+}
+
+async fn watch_signals(interrupted: CancellationToken, progress: Progress) -> std::io::Result<()> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    loop {
+        #[cfg(unix)]
+        tokio::select! { _ = tokio::signal::ctrl_c() => {}, _ = terminate.recv() => {} }
+        #[cfg(not(unix))]
+        tokio::signal::ctrl_c().await?;
+        if interrupted.is_cancelled() {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+        progress
+            .message("Stopping: restoring the devices and writing the report. Press Ctrl-C again to leave at once.");
+        interrupted.cancel();
+    }
+}

@@ -1,0 +1,150 @@
+//! `lockstep replay`: looks for findings again. Exits 1 while one is there, and 0 once all are fixed.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use walkdir::WalkDir;
+
+use super::Exit;
+use super::campaign::Campaign;
+use super::devices::Choice;
+use super::run::{open_app, own_apps};
+use crate::config::setup::Setup;
+use crate::config::{self, Plan, Settings, is_package_name};
+use crate::device::DeviceSpec;
+use crate::journal::repro::Repro;
+use crate::run::cast::Casting;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A repro file, or a folder that is searched for them
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Replay on these instead of the recorded devices. One alone stands in for the device that showed the problem
+    #[arg(long = "device", short = 'd', value_name = "DEVICE")]
+    devices: Vec<DeviceSpec>,
+    /// A newer build to try, in place of the recorded one or, after --against, of the newer of the two
+    #[arg(long, value_name = "APK")]
+    apk: Option<PathBuf>,
+    /// The folder that gains a result folder [default: log]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Use this set-up file instead of the recorded one
+    #[arg(long, value_name = "FILE")]
+    setup: Option<PathBuf>,
+    /// R8's mapping.txt for the build
+    #[arg(long, value_name = "FILE")]
+    mapping: Vec<PathBuf>,
+    /// Agree to lose the data of an app that is installed already
+    #[arg(long)]
+    replace: bool,
+    /// Never clear or remove the app
+    #[arg(long)]
+    keep_installed: bool,
+    /// Use only uiautomator dump and input on phones
+    #[arg(long)]
+    no_agent: bool,
+    /// Run the app with all of your own rights, where it cannot be confined
+    #[arg(long)]
+    unconfined: bool,
+    /// Where the other settings for devices come from [default: config.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Print results.json instead of the summary
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(args: Args) -> Result<Exit> {
+    let files: Vec<PathBuf> = args.files.iter().map(|path| repro_files(path)).flatten_ok().try_collect()?;
+    let repros: Vec<Repro> = files.iter().map(|file| Repro::read(file)).try_collect()?;
+    let flags = Settings {
+        out: args.out.clone(),
+        mapping: args.mapping.clone(),
+        replace: args.replace.then_some(true),
+        keep_installed: args.keep_installed.then_some(true),
+        no_agent: args.no_agent.then_some(true),
+        unconfined: args.unconfined.then_some(true),
+        ..Settings::default()
+    };
+    let base = Plan::try_from(flags.over(config::read_file(args.config.as_deref())?.for_devices_only()))?;
+    // A replay is as long as its steps, and asks whether the bug is there, accepted or not.
+    let base = Plan { time: None, accepted: Default::default(), ..base };
+    let mut campaign = Campaign::new(base.clone());
+    let mut replays = Vec::new();
+    for repro in &repros {
+        let setup =
+            args.setup.as_ref().or(repro.setup.as_ref()).map(|path| Setup::read(path)).transpose()?.unwrap_or_default();
+        let (devices, upgrade) = (devices(&args, repro)?, repro.upgrade_from.is_some());
+        campaign.plan =
+            Box::leak(Box::new(Plan { devices, setup, upgrade, permissions: repro.permissions, ..base.clone() }));
+        let plan = campaign.plan;
+        let choice = Choice::make(plan, &campaign.progress).await?;
+        let own_apps = own_apps(&plan.devices, &choice).await?;
+        let app = match &repro.upgrade_from {
+            Some(earlier) => Arc::new(open_app(earlier, &choice).await?),
+            None => own_apps.values().next().context("the repro names no build")?.clone(),
+        };
+        for cast in (Casting { plan, app, against: None, own_apps: &own_apps, phones: &choice.phones })
+            .casts(&plan.devices, None)?
+        {
+            campaign.check(&cast).await?;
+            campaign.prepare(&cast).await?;
+            replays.push((repro, plan, cast));
+        }
+    }
+    for (number, (repro, plan, cast)) in replays.iter().enumerate() {
+        if !campaign.is_stopped() {
+            campaign.plan = plan;
+            let folder = campaign.invocation()?.app_folder(&repro.package)?;
+            campaign.perform(cast, &folder, 0, Some(repro), replays.len() - number).await?;
+        }
+    }
+    campaign.finish(args.json)
+}
+
+fn repro_files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let all = WalkDir::new(path).sort_by_file_name().into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let (in_repro_folders, others): (Vec<_>, Vec<_>) = all
+        .filter(|file| file.extension().is_some_and(|ending| ending == "json"))
+        .partition(|file| file.parent().is_some_and(|folder| folder.ends_with("repro")));
+    // A result folder has other JSON files too.
+    let files = if path.join("results.json").exists() || path.join("journal.jsonl").exists() {
+        in_repro_folders
+    } else {
+        [in_repro_folders, others].concat()
+    };
+    ensure!(!files.is_empty(), "there is no repro file in {}", path.display());
+    Ok(files)
+}
+
+/// Each with the build that it is to run.
+fn devices(args: &Args, repro: &Repro) -> Result<Vec<DeviceSpec>> {
+    let recorded: Vec<DeviceSpec> = repro.devices.iter().map(|device| device.spec.parse()).try_collect()?;
+    let mut devices = match args.devices.as_slice() {
+        [] => recorded,
+        [one] if repro.is_comparison() && one.address != crate::device::Address::AllSims => {
+            let are_twins = repro.devices.iter().map(|device| &device.spec).all_equal();
+            let stands_in = |(index, spec)| if are_twins || index == repro.shows { one.clone() } else { spec };
+            recorded.into_iter().enumerate().map(stands_in).collect()
+        }
+        given => given.to_vec(),
+    };
+    let has_two_builds = !repro.devices.iter().map(|device| &device.build).all_equal();
+    for (index, spec) in devices.iter_mut().enumerate() {
+        let recorded = &repro.devices[index.min(repro.devices.len() - 1)].apk;
+        let apk = spec.apk.take().or(args.apk.clone().filter(|_| index > 0 || !has_two_builds));
+        ensure!(
+            apk.is_some() || recorded.exists() || is_package_name(recorded),
+            "the repro was recorded with {}, which is not there now. Name the build with --apk, or with apk= on a --device",
+            recorded.display()
+        );
+        spec.apk = Some(apk.unwrap_or_else(|| recorded.clone()));
+    }
+    Ok(devices)
+}

@@ -1,0 +1,53 @@
+//! The app's warnings and errors that one device alone printed.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::explore::Crew;
+use crate::journal::{Note, NoteKind, Reach, Record};
+use crate::{logcat, text};
+
+const MOST_NOTES: usize = 50;
+
+pub struct LogDelta {
+    pub device: usize,
+    /// The first step at which it was printed, and which another device took too.
+    pub step: u64,
+    pub line: String,
+}
+
+pub fn find(record: &Record) -> Vec<LogDelta> {
+    let mut printed: HashMap<String, (Crew, Option<LogDelta>)> = HashMap::new();
+    for step in &record.steps {
+        let is_compared =
+            step.outcomes.iter().filter(|outcome| outcome.reach == Reach::Done && !outcome.crashed).count() > 1;
+        for outcome in &step.outcomes {
+            for signature in outcome.log.iter().filter_map(|line| logcat::signature(line)) {
+                let (devices, first) = printed.entry(signature.clone()).or_default();
+                *devices = devices.with(Crew::of(outcome.device));
+                if is_compared && !outcome.crashed {
+                    first.get_or_insert(LogDelta { device: outcome.device, step: step.number, line: signature });
+                }
+            }
+        }
+    }
+    let alone = printed.into_values().filter(|(devices, _)| devices.iter().count() == 1).filter_map(|(_, first)| first);
+    alone.sorted_by(|a, b| (a.step, &a.line).cmp(&(b.step, &b.line))).collect()
+}
+
+pub fn notes(record: &Record) -> Vec<Note> {
+    let deltas = find(record);
+    let each = deltas.iter().take(MOST_NOTES).map(|delta| {
+        format!(
+            "Only {} logged, at step {}: {}",
+            record.name(delta.device),
+            delta.step,
+            text::shorten(&delta.line, 200)
+        )
+    });
+    let rest = (deltas.len() > MOST_NOTES).then(|| {
+        format!("{} more lines were logged by one device alone; see adb_logcat.log", deltas.len() - MOST_NOTES)
+    });
+    each.chain(rest).map(|summary| Note { kind: NoteKind::LogDelta, summary }).collect()
+}

@@ -1,0 +1,121 @@
+//! Every output, each a function of the journals in a result folder.
+
+mod log_deltas;
+mod logs;
+pub mod results;
+pub mod summary;
+mod ui_graph;
+mod ui_graph_picture;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use results::{Results, RunResult, Untested, is_reported};
+use ui_graph::UiGraph;
+use walkdir::WalkDir;
+
+use crate::journal::invocation::{self, Entry};
+use crate::journal::repro::Repro;
+use crate::journal::{self, Record};
+use crate::{files, text};
+
+/// What a result folder holds.
+pub struct Contents {
+    /// Each run's folder, relative to the result folder, in the order in which they ran.
+    pub dirs: Vec<String>,
+    pub entries: Vec<Entry>,
+}
+
+impl Contents {
+    pub fn of(folder: &Path) -> Result<Contents> {
+        ensure!(
+            folder.is_dir(),
+            "{} is not a folder. Give the result folder of a run, such as log/2026-01-31_14-03-59",
+            folder.display()
+        );
+        let entries = if folder.join(invocation::FILE_NAME).exists() { invocation::read(folder)? } else { Vec::new() };
+        let files = WalkDir::new(folder).min_depth(3).max_depth(3).sort_by_file_name().into_iter().flatten();
+        let journals = files.filter(|file| file.file_name() == journal::FILE_NAME);
+        let relative = |path: PathBuf| {
+            Some(path.parent()?.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).join("/"))
+        };
+        let mut dirs = journals.filter_map(|journal| relative(journal.into_path())).collect_vec();
+        ensure!(
+            !dirs.is_empty() || !entries.is_empty(),
+            "{} holds no PACKAGE/RUN/{}. Give the result folder of a run, such as log/2026-01-31_14-03-59",
+            folder.display(),
+            journal::FILE_NAME
+        );
+        dirs.sort_by_cached_key(|dir| entries.iter().position(|entry| *entry == Entry::Run { dir: dir.clone() }));
+        Ok(Contents { dirs, entries })
+    }
+}
+
+pub fn read_run(folder: &Path, dir: &str) -> Result<Record> {
+    Record::read(&folder.join(dir).join(journal::FILE_NAME))
+}
+
+/// Writes, or writes again, all outputs of a result folder.
+pub fn write_all(folder: &Path) -> Result<Results> {
+    let contents = Contents::of(folder)?;
+    let mut runs = Vec::new();
+    let mut untested = Vec::new();
+    for entry in &contents.entries {
+        match entry {
+            Entry::Untested { app, summary } => untested.push(Untested { app: app.clone(), summary: summary.clone() }),
+            Entry::Run { dir } if !contents.dirs.contains(dir) => {
+                untested.push(Untested { app: dir.clone(), summary: format!("{dir} has no journal") })
+            }
+            _ => {}
+        }
+    }
+    for dir in &contents.dirs {
+        let record = read_run(folder, dir)?;
+        write_run(&record)?;
+        runs.push(RunResult::of(&record, dir));
+    }
+    let cut_short = !contents.entries.is_empty() && !contents.entries.contains(&Entry::End);
+    let results = Results::new(runs, untested, cut_short);
+    write(&folder.join("results.json"), serde_json::to_string_pretty(&results)? + "\n")?;
+    write(&folder.join("results.log"), logs::results_log(&results))?;
+    Ok(results)
+}
+
+fn write_run(record: &Record) -> Result<()> {
+    let folder = record.folder();
+    write(&folder.join("adb_logcat.log"), logs::logcat(record)?)?;
+    write(&folder.join("uis_traversed.log"), logs::traversal(record))?;
+    for (device, name) in device_file_names(record).iter().enumerate() {
+        write(&folder.join(format!("adb_logcat_{name}.log")), logs::device_logcat(record, device))?;
+        write(&folder.join(format!("uis_traversed_{name}.log")), logs::device_traversal(record, device)?)?;
+        let graph = UiGraph::of(record, device)?;
+        let (dot, svg) = (graph.dot(), ui_graph_picture::svg(&graph)?);
+        for stem in [format!("ui_graph_{name}")].into_iter().chain((device == 0).then(|| "ui_graph".to_owned())) {
+            write(&folder.join(format!("{stem}.log")), &dot)?;
+            write(&folder.join(format!("{stem}.svg")), &svg)?;
+        }
+    }
+    fs::create_dir_all(folder.join("repro"))?;
+    for finding in record.findings.iter().filter(|finding| is_reported(finding)) {
+        let path = folder.join("repro").join(format!("{}.json", finding.cause.id));
+        write(&path, serde_json::to_string_pretty(&Repro::of(record, finding)?)? + "\n")?;
+    }
+    Ok(())
+}
+
+/// Distinct even where letter case is not.
+fn device_file_names(record: &Record) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for device in &record.header.devices {
+        let name = text::file_name(&device.name);
+        let mut choices = [name.clone()].into_iter().chain((2..).map(|repeat| format!("{name}_{repeat}")));
+        names.extend(choices.find(|choice| names.iter().all(|taken| !taken.eq_ignore_ascii_case(choice))));
+    }
+    names
+}
+
+fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    files::replace(path, content).with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,340 @@
+//! What a run came to: the content of `results.json`, which every other summary builds on.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::log_deltas;
+use crate::compare::Kind;
+use crate::device::{DeviceKind, RuleHit};
+use crate::journal::{FORMAT, Finding, Note, NoteKind, Reach, Record, Status, Stop, Whereabouts};
+use crate::screen::Action;
+use crate::text::{self, short_class};
+
+/// In rising order of weight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Pass,
+    Incomplete,
+    Fail,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Results {
+    pub format: u32,
+    pub verdict: Verdict,
+    pub runs: Vec<RunResult>,
+    /// Each cause once, over all runs.
+    pub causes: Vec<CauseResult>,
+    pub untested: Vec<Untested>,
+    /// The command was interrupted or killed before its last run had ended.
+    pub cut_short: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Untested {
+    pub app: String,
+    pub summary: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CauseResult {
+    pub id: String,
+    pub devices: Vec<String>,
+    /// The `dir` of each run that found it.
+    pub runs: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RunResult {
+    pub package: String,
+    pub app: String,
+    pub run: u32,
+    pub dir: String,
+    pub seed: u64,
+    pub strategy: String,
+    pub verdict: Verdict,
+    /// Why the run could not tell everything. Empty when it could.
+    pub incomplete: Vec<String>,
+    pub steps: u64,
+    pub explore_seconds: f64,
+    pub screens: usize,
+    pub activities: Vec<String>,
+    pub activities_declared: usize,
+    pub untried_actions: Option<usize>,
+    pub exhausted: bool,
+    /// None when exploration was cut short.
+    pub stopped: Option<Stop>,
+    pub devices: Vec<DeviceResult>,
+    pub findings: Vec<FindingResult>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct DeviceResult {
+    pub name: String,
+    pub role: &'static str,
+    pub kind: DeviceKind,
+    pub api: u32,
+    pub release: String,
+    pub model: String,
+    pub app_version: Option<String>,
+    pub steps_followed: u64,
+    /// Steps whose target it had, and that it still could not take.
+    pub steps_missed: u64,
+    /// Its own time in acting, settling and capturing.
+    pub busy_seconds: f64,
+    pub lost: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FindingResult {
+    pub id: String,
+    pub kind: Kind,
+    pub devices: Vec<String>,
+    /// The API levels of those devices.
+    pub levels: Vec<u32>,
+    /// Such as "24 to 29", when the run had more than two levels.
+    pub level_range: Option<String>,
+    pub shared: bool,
+    pub confirmed: bool,
+    /// False for a kind that `--fail-on` leaves out.
+    pub fails: bool,
+    pub activity: String,
+    /// The same cause on other screens, each with the id that it has there.
+    pub also: Vec<Repeat>,
+    pub step: u64,
+    pub summary: String,
+    pub values: [String; 2],
+    /// What to do after starting the app afresh.
+    pub actions: Vec<String>,
+    pub rules: Vec<RuleHit>,
+    pub repro: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Repeat {
+    pub id: String,
+    pub activity: String,
+}
+
+impl Results {
+    pub fn new(runs: Vec<RunResult>, untested: Vec<Untested>, cut_short: bool) -> Results {
+        let floor = if cut_short || !untested.is_empty() { Verdict::Incomplete } else { Verdict::Pass };
+        let verdict = runs.iter().map(|run| run.verdict).fold(floor, Verdict::max);
+        let found = runs.iter().flat_map(|run| run.findings.iter().map(move |finding| (run, finding))).collect_vec();
+        let causes = found.iter().map(|(_, finding)| &finding.id).unique().map(|id| {
+            let same = || found.iter().filter(|(_, finding)| finding.id == *id);
+            let devices = same().flat_map(|(_, finding)| finding.devices.clone()).unique().collect();
+            CauseResult { id: id.clone(), devices, runs: same().map(|(run, _)| run.dir.clone()).collect() }
+        });
+        Results { format: FORMAT, verdict, causes: causes.collect(), runs, untested, cut_short }
+    }
+}
+
+impl RunResult {
+    pub fn of(record: &Record, dir: &str) -> RunResult {
+        let header = &record.header;
+        let leaders =
+            record.steps.iter().flat_map(|step| step.outcomes.iter().filter(|outcome| outcome.device == step.leader));
+        let activities = leaders.filter_map(|outcome| match &outcome.state {
+            Whereabouts::InApp { activity, .. } => Some(activity.clone()),
+            _ => None,
+        });
+        let stopped =
+            record.explorations.iter().map(|exploration| exploration.stop).max_by_key(|&stop| stop != Stop::Exhausted);
+        let mut result = RunResult {
+            package: header.app.package.clone(),
+            app: header.app.source.display().to_string(),
+            run: header.run,
+            dir: dir.to_owned(),
+            seed: header.seed,
+            strategy: header.strategy.clone(),
+            verdict: Verdict::Pass,
+            incomplete: Vec::new(),
+            steps: record.steps.last().map_or(0, |step| step.number),
+            explore_seconds: explore_seconds(record),
+            screens: record.steps.iter().filter_map(|step| step.to).unique().count(),
+            activities: activities.collect::<BTreeSet<_>>().into_iter().collect(),
+            activities_declared: header.app.activities.len(),
+            untried_actions: record.explorations.last().map(|exploration| exploration.untried),
+            exhausted: stopped == Some(Stop::Exhausted),
+            stopped,
+            devices: (0..header.devices.len()).map(|device| device_result(record, device)).collect(),
+            findings: findings(record, dir),
+            notes: notes(record),
+        };
+        result.incomplete = result.gaps(record);
+        result.verdict = match result.findings.iter().any(|finding| finding.fails) {
+            true => Verdict::Fail,
+            false if result.incomplete.is_empty() => Verdict::Pass,
+            false => Verdict::Incomplete,
+        };
+        result
+    }
+
+    fn gaps(&self, record: &Record) -> Vec<String> {
+        let header = &record.header;
+        let mut gaps = record.troubles.iter().map(|(_, summary)| summary.clone()).collect_vec();
+        if !record.ended {
+            gaps.push(format!("The run was cut short after {}", text::count(self.steps as usize, "step")));
+        }
+        for exploration in record.explorations.iter().filter(|exploration| exploration.stop == Stop::NeverStarted) {
+            gaps.push(format!(
+                "The app never showed a screen on {}, so nothing was explored from it",
+                record.name(exploration.leader)
+            ));
+        }
+        let is_replay = header.strategy == "replay";
+        for follower in self.devices.iter().filter(|device| device.role == "follower" && !device.lost && !is_replay) {
+            if follower.steps_followed * 2 < self.steps || self.stopped == Some(Stop::NoFollower) {
+                gaps.push(format!(
+                    "{} was compared on only {} of {} steps, or never started as the leader did",
+                    follower.name, follower.steps_followed, self.steps
+                ));
+            }
+        }
+        if self.activities.len() < header.min_activities {
+            let reached = text::count(self.activities.len(), "activity");
+            gaps.push(format!(
+                "Exploration reached {reached}, and --min-activities asks for {}. If a sign-in stops it, use --setup",
+                header.min_activities
+            ));
+        }
+        gaps
+    }
+}
+
+/// Whether it counts as a finding rather than as a note. A crash needs no comparison, so seeing it once is enough.
+pub fn is_reported(finding: &Finding) -> bool {
+    match finding.status {
+        Status::Confirmed | Status::Unconfirmed => true,
+        Status::Suspected => finding.cause.kind == Kind::Crash && finding.follower.is_none(),
+        _ => false,
+    }
+}
+
+fn explore_seconds(record: &Record) -> f64 {
+    let so_far = || Some(record.steps.last()?.seconds - record.steps.first()?.seconds);
+    let seconds = record.explorations.iter().map(|exploration| exploration.seconds).reduce(f64::max).or_else(so_far);
+    (seconds.unwrap_or(0.0) * 100.0).round() / 100.0
+}
+
+fn device_result(record: &Record, device: usize) -> DeviceResult {
+    let own = &record.header.devices[device];
+    let outcomes = || record.steps.iter().flat_map(|step| &step.outcomes).filter(|outcome| outcome.device == device);
+    DeviceResult {
+        name: own.name.clone(),
+        role: if device == 0 || !record.header.follow_leader { "leader" } else { "follower" },
+        kind: own.info.kind,
+        api: own.info.api,
+        release: own.info.release.clone(),
+        model: own.info.model.clone(),
+        app_version: own.version.clone(),
+        steps_followed: outcomes().filter(|outcome| outcome.reach == Reach::Done).count() as u64,
+        steps_missed: outcomes().filter(|outcome| !matches!(outcome.reach, Reach::Done | Reach::Absent)).count() as u64,
+        // The first step starts the device, which is no part of exploring.
+        busy_seconds: outcomes().skip(1).map(|outcome| outcome.busy_ms).sum::<f64>().round() / 1000.0,
+        lost: record.troubles.iter().any(|(lost, _)| *lost == Some(device)),
+    }
+}
+
+fn findings(record: &Record, dir: &str) -> Vec<FindingResult> {
+    let reported = record.findings.iter().filter(|finding| is_reported(finding));
+    let reported =
+        reported.sorted_by_key(|finding| (finding.cause.kind, finding.path.len(), &finding.cause.id)).collect_vec();
+    // A toolbar or fragment that several activities share has one fault, not one in each.
+    let cause_of = |finding: &Finding| {
+        let cause = &finding.cause;
+        let is_portable = finding.follower.is_some()
+            && !matches!(cause.kind, Kind::Navigation | Kind::Crash)
+            && cause.attribute != "toast";
+        let own = (!is_portable).then(|| cause.id.clone());
+        (
+            cause.kind,
+            cause.identity.clone(),
+            cause.attribute.clone(),
+            cause.values.clone(),
+            finding.summary.clone(),
+            finding.devices.clone(),
+            own,
+        )
+    };
+    let groups = reported.iter().into_group_map_by(|finding| cause_of(finding));
+    let firsts = reported.iter().unique_by(|finding| cause_of(finding));
+    let result = |finding: &&Finding| {
+        let repeats = groups[&cause_of(finding)].iter().skip(1);
+        let also =
+            repeats.map(|repeat| Repeat { id: repeat.cause.id.clone(), activity: repeat.cause.activity.clone() });
+        finding_result(record, dir, finding, also.collect())
+    };
+    firsts.map(result).collect()
+}
+
+fn finding_result(record: &Record, dir: &str, finding: &Finding, also: Vec<Repeat>) -> FindingResult {
+    let (header, cause) = (&record.header, &finding.cause);
+    let levels = finding.devices.iter().map(|&device| header.devices[device].info.api).sorted().dedup().collect_vec();
+    let all_levels = header.devices.iter().map(|device| device.info.api).sorted().dedup().collect_vec();
+    let actions = finding.path.iter().filter(|step| step.action != Action::Restart);
+    FindingResult {
+        id: cause.id.clone(),
+        kind: cause.kind,
+        devices: finding.devices.iter().map(|&device| record.name(device).to_owned()).collect(),
+        level_range: (all_levels.len() > 2).then(|| ranges(&levels)),
+        levels,
+        shared: finding.devices.len() == header.devices.len(),
+        confirmed: finding.status == Status::Confirmed,
+        fails: header.fail_on.is_empty() || header.fail_on.contains(&cause.kind),
+        activity: cause.activity.clone(),
+        also,
+        step: finding.step,
+        summary: finding.summary.clone(),
+        values: cause.values.clone(),
+        actions: actions.map(|step| step.description.clone()).collect(),
+        rules: finding.rules.clone(),
+        repro: format!("{dir}/repro/{}.json", cause.id),
+    }
+}
+
+/// "24 to 26, 30 and 35 to 37".
+fn ranges(levels: &[u32]) -> String {
+    text::list(levels.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run[0].to_string(),
+    }))
+}
+
+fn notes(record: &Record) -> Vec<Note> {
+    let demoted = record.findings.iter().filter(|finding| !is_reported(finding)).map(|finding| {
+        let (kind, why) = match finding.status {
+            Status::Accepted => (NoteKind::Accepted, "Accepted"),
+            Status::Noise => (NoteKind::Noise, "Varies on one device too"),
+            Status::Elsewhere => (NoteKind::Elsewhere, "Moved, not missing"),
+            Status::NotReproduced => (NoteKind::Unconfirmed, "Did not show again"),
+            _ => (NoteKind::Unconfirmed, "Not replayed"),
+        };
+        Note {
+            kind,
+            summary: format!(
+                "{why}: {} ({}, step {}, {})",
+                finding.summary,
+                short_class(&finding.cause.activity),
+                finding.step,
+                finding.cause.id
+            ),
+        }
+    });
+    let all = record.notes.iter().cloned().chain(demoted).chain(log_deltas::notes(record));
+    all.sorted_by_key(|note| note.kind).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn levels_are_told_as_ranges() {
+        assert_eq!(super::ranges(&[24, 25, 26, 30, 36, 37]), "24 to 26, 30 and 36 to 37");
+        assert_eq!(super::ranges(&[26]), "26");
+    }
+}

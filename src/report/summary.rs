@@ -1,0 +1,185 @@
+//! The closing summary: what was found, how far the run got, and what to do next.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use console::style;
+use itertools::Itertools;
+
+use super::results::{FindingResult, Results, RunResult, Verdict};
+use crate::device::DeviceKind;
+use crate::journal::{NoteKind, Stop};
+use crate::text::{self, count, one_line, shell_word, short_class};
+
+const MOST_ACTIONS: usize = 8;
+const MOST_NOTES_OF_A_KIND: usize = 3;
+
+pub fn summary(results: &Results, folder: &Path) -> String {
+    let mut lines = Vec::new();
+    let mut told = HashSet::new();
+    for run in &results.runs {
+        lines.extend([style(one_line(&heading(run))).bold().to_string(), reach(run), String::new()]);
+        for finding in &run.findings {
+            match told.insert(&finding.id) {
+                true => lines.extend(finding_lines(finding, folder)),
+                false => lines.extend([
+                    one_line(&format!("{} again, on {}", finding.id, text::list(&finding.devices))),
+                    String::new(),
+                ]),
+            }
+        }
+        lines.extend(
+            run.incomplete
+                .iter()
+                .map(|gap| format!("{} {}", style("Could not tell:").yellow().bold(), several_lines(gap))),
+        );
+        lines.extend(note_lines(run));
+        lines.push(String::new());
+    }
+    lines.extend(
+        results
+            .untested
+            .iter()
+            .map(|untested| format!("{} {}", style("Not tested:").yellow().bold(), several_lines(&untested.summary))),
+    );
+    let findings = count(results.causes.len(), "finding");
+    lines.push(match results.verdict {
+        Verdict::Fail => format!("{} {findings}", style("FAIL").red().bold()),
+        Verdict::Incomplete => {
+            format!("{} {findings}, but not everything could be tested", style("INCOMPLETE").yellow().bold())
+        }
+        Verdict::Pass if results.causes.is_empty() => format!("{} no findings", style("PASS").green().bold()),
+        Verdict::Pass => format!("{} {findings}, none of a kind that --fail-on names", style("PASS").green().bold()),
+    });
+    lines.push(one_line(&format!("Report: {}", folder.join("report.html").display())));
+    if results.verdict == Verdict::Fail {
+        lines.push(format!(
+            "To accept what is intended: lockstep accept {} [ID...]",
+            shell_word(&folder.to_string_lossy())
+        ));
+    }
+    lines.into_iter().dedup().join("\n")
+}
+
+fn several_lines(text: &str) -> String {
+    text.lines().map(one_line).join("\n")
+}
+
+pub fn heading(run: &RunResult) -> String {
+    let kinds = run.devices.iter().map(|device| device.kind).dedup().collect_vec();
+    let kind = match kinds.as_slice() {
+        [DeviceKind::Sim] => "simulated",
+        [DeviceKind::Adb] => "over adb",
+        _ => "simulated and over adb",
+    };
+    let versions = run.devices.iter().filter_map(|device| device.app_version.as_ref()).unique().join(" against ");
+    let names = text::list(run.devices.iter().map(|device| &device.name));
+    format!(
+        "{} on {names} ({kind}), run {}, seed {}",
+        format!("{} {versions}", run.package).trim_end(),
+        run.run,
+        run.seed
+    )
+}
+
+/// How much of the app was seen, so that a shallow pass looks shallow.
+pub fn reach(run: &RunResult) -> String {
+    let untried = run
+        .untried_actions
+        .filter(|&untried| untried > 0)
+        .map(|untried| format!(", with {} untried", count(untried, "action")));
+    let stop = match run.stopped {
+        Some(Stop::Exhausted) => "Nothing more could be reached",
+        Some(Stop::Steps) => "Stopped at the step limit",
+        Some(Stop::Time) => "Stopped at the time limit",
+        Some(Stop::Finished) => "Stopped at the last planned step",
+        Some(Stop::NeverStarted) => "The app did not start",
+        Some(Stop::NoFollower) => "No follower was left",
+        Some(Stop::Trouble) => "The leader dropped out",
+        None => "Cut short",
+    };
+    format!(
+        "{} in {:.1} s reached {} of {} and {}. {stop}{}.",
+        count(run.steps as usize, "step"),
+        run.explore_seconds,
+        run.activities.len(),
+        count(run.activities_declared, "activity"),
+        count(run.screens, "screen"),
+        untried.filter(|_| run.stopped != Some(Stop::Finished)).unwrap_or_default(),
+    )
+}
+
+/// Such as "crash in Cart on sim:28 and sim:29".
+pub fn title(finding: &FindingResult) -> String {
+    let devices = match &finding.level_range {
+        _ if finding.shared => "every device".to_owned(),
+        Some(range) if finding.devices.len() > 2 && finding.devices.len() == finding.levels.len() => {
+            format!("levels {range}")
+        }
+        _ => text::list(&finding.devices),
+    };
+    let activities = [&finding.activity].into_iter().chain(finding.also.iter().map(|repeat| &repeat.activity));
+    let mut activities = activities
+        .filter(|activity| !activity.is_empty())
+        .map(|activity| short_class(activity).to_owned())
+        .collect_vec();
+    if activities.len() > 3 {
+        let more = activities.drain(2..).count();
+        activities.push(format!("{more} more"));
+    }
+    let place = if activities.is_empty() { "at start-up".to_owned() } else { format!("in {}", text::list(activities)) };
+    format!("{} {place} on {devices}{}", finding.kind.name(), if finding.confirmed { "" } else { " (unconfirmed)" })
+}
+
+fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
+    let skipped = finding.actions.len().saturating_sub(MOST_ACTIONS);
+    let earlier = (skipped > 0).then(|| count(skipped, "earlier step"));
+    let actions = ["starting the app".to_owned()]
+        .into_iter()
+        .chain(earlier)
+        .chain(finding.actions[skipped..].iter().cloned())
+        .join(", ");
+    let mut details = vec![finding.summary.clone(), format!("Shown by {actions}")];
+    details.extend(
+        finding
+            .rules
+            .iter()
+            .map(|rule| format!("Android's rule ({}): {} Fix: {}", rule.name, text::sentence(&rule.effect), rule.fix)),
+    );
+    details.push(format!("lockstep replay {}", shell_word(&folder.join(&finding.repro).to_string_lossy())));
+    let title =
+        format!("{} {}", style(one_line(&title(finding))).red().bold(), style(format!("[{}]", finding.id)).dim());
+    [title]
+        .into_iter()
+        .chain(details.iter().map(|detail| format!("  {}", one_line(detail))))
+        .chain([String::new()])
+        .collect()
+}
+
+/// Notes that limit what the run shows are spelt out; the rest are counted.
+fn note_lines(run: &RunResult) -> Vec<String> {
+    let (mut lines, mut counted) = (Vec::new(), Vec::new());
+    for notes in run.notes.chunk_by(|a, b| a.kind == b.kind) {
+        let noun = match notes[0].kind {
+            NoteKind::NotFollowed => "unfollowed step",
+            NoteKind::Unconfirmed => "unconfirmed difference",
+            NoteKind::Accepted => "accepted difference",
+            NoteKind::Noise => "noisy element",
+            NoteKind::Elsewhere => "moved element",
+            NoteKind::LogDelta => "log delta",
+            _ => {
+                lines.extend(
+                    notes.iter().take(MOST_NOTES_OF_A_KIND).map(|note| format!("Note: {}", one_line(&note.summary))),
+                );
+                counted.extend(
+                    (notes.len() > MOST_NOTES_OF_A_KIND)
+                        .then(|| count(notes.len() - MOST_NOTES_OF_A_KIND, "further note")),
+                );
+                continue;
+            }
+        };
+        counted.push(count(notes.len(), noun));
+    }
+    lines.extend((!counted.is_empty()).then(|| format!("Also in the report: {}.", text::list(counted))));
+    lines
+}

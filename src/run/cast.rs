@@ -1,0 +1,224 @@
+//! Who takes part in a run: each device with its name, its build of the app and its conditions.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+
+use crate::app::App;
+use crate::compare::Side;
+use crate::config::{LeaderChoice, Plan};
+use crate::device::{Address, DeviceInfo, DeviceSpec, sim};
+use crate::explore::Crew;
+use crate::text;
+
+/// What `--matrix` adds. A phone's locale can be set from level 33.
+const MATRIX: [&str; 5] = ["font=2.0", "night=on", "locale=ar-EG", "size=480x800,density=240", "recreate=on"];
+const MATRIX_LOCALE_LEVEL: u32 = 33;
+
+#[derive(Clone)]
+pub struct Member {
+    pub name: String,
+    pub spec: DeviceSpec,
+    pub info: DeviceInfo,
+    pub app: Arc<App>,
+    /// With `--upgrade`: the build that is used before `app` is installed over it.
+    pub earlier_app: Option<Arc<App>>,
+    /// The device that it runs on. Members that share a phone take turns.
+    pub seat: usize,
+}
+
+impl Member {
+    pub fn side(&self) -> Side {
+        let info = &self.info;
+        let mut conditions = self.spec.conditions.clone();
+        conditions.locale.get_or_insert_with(|| info.locale.clone());
+        let versions = [self.app.version_name.clone(), self.app.version_code.map(|code| code.to_string())];
+        let own_words = [info.model.clone(), info.release.clone(), info.api.to_string()];
+        Side {
+            api: Some(info.api),
+            build: self.app.build.clone(),
+            conditions,
+            own_words: own_words.into_iter().chain(versions.into_iter().flatten()).collect(),
+        }
+    }
+}
+
+/// The leader comes first.
+pub struct Cast {
+    pub members: Vec<Arc<Member>>,
+}
+
+/// The builds and phones that a cast is made from.
+pub struct Casting<'a> {
+    pub plan: &'a Plan,
+    pub app: Arc<App>,
+    pub against: Option<Arc<App>>,
+    /// The builds that `apk=` names.
+    pub own_apps: &'a HashMap<std::path::PathBuf, Arc<App>>,
+    pub phones: &'a HashMap<Address, DeviceInfo>,
+}
+
+impl Casting<'_> {
+    /// One cast, or one for each phone where unlike phones would confound two builds.
+    pub fn casts(&self, devices: &[DeviceSpec], leader: Option<&LeaderChoice>) -> Result<Vec<Cast>> {
+        let mut devices = self.every_level(devices);
+        ensure!(!devices.is_empty(), "{} needs a newer level than any simulated device has", self.app.source.display());
+        let mut names = distinct_names(&devices);
+        let leader = leader.map_or(Ok(0), |choice| find_leader(&names, &devices, &choice.0))?;
+        devices[..=leader].rotate_right(1);
+        names[..=leader].rotate_right(1);
+        let are_alike = devices
+            .iter()
+            .filter_map(|spec| self.phones.get(&spec.address))
+            .map(|info| (&info.model, info.api))
+            .all_equal();
+        let named = names.into_iter().zip(devices);
+        let groups: Vec<Vec<_>> = if self.against.is_some() && !are_alike {
+            named.map(|one| vec![one]).collect()
+        } else {
+            vec![named.collect()]
+        };
+        groups.into_iter().map(|group| self.cast(group)).collect()
+    }
+
+    /// From the oldest and newest level inwards, so that the first batch spans the whole range.
+    fn every_level(&self, devices: &[DeviceSpec]) -> Vec<DeviceSpec> {
+        let expand = |spec: &DeviceSpec| {
+            let oldest = self.against.iter().map(|app| app.min_sdk).fold(self.app.min_sdk.max(sim::OLDEST), u32::max);
+            let mut levels = (oldest..=sim::NEWEST).collect_vec();
+            // Pictures are compared with the leader's, so the oldest level that has any leads.
+            let first = levels.iter().position(|&api| api >= sim::OLDEST_WITH_PIXELS).unwrap_or(0);
+            levels.rotate_left(first);
+            levels.sort_by_key(|&api| {
+                api > oldest.max(sim::OLDEST_WITH_PIXELS) && api != sim::NEWEST || api < sim::OLDEST_WITH_PIXELS
+            });
+            match spec.address {
+                Address::AllSims => levels.into_iter().map(|api| spec.on_level(api)).collect(),
+                _ => vec![spec.clone()],
+            }
+        };
+        devices.iter().flat_map(expand).collect()
+    }
+
+    fn cast(&self, mut devices: Vec<(String, DeviceSpec)>) -> Result<Cast> {
+        let (leader_name, leader) = devices[0].clone();
+        if self.against.is_some() && devices.len() == 1 {
+            devices.push((format!("{leader_name}#2"), DeviceSpec { apk: None, ..leader.clone() }));
+        }
+        let can_set = |options: &&str| {
+            leader.is_sim() || !options.starts_with("locale") || self.info(&leader).api >= MATRIX_LOCALE_LEVEL
+        };
+        for options in MATRIX.into_iter().filter(|_| self.plan.matrix).filter(can_set) {
+            let spec = leader.with(options)?;
+            if devices.iter().all(|(name, _)| name != spec.name()) {
+                devices.push((spec.name().to_owned(), spec));
+            }
+        }
+        ensure!(devices.len() <= Crew::CAPACITY, "a run has at most {} devices", Crew::CAPACITY);
+        let mut members: Vec<Arc<Member>> = Vec::new();
+        for (index, (name, spec)) in devices.into_iter().enumerate() {
+            let by_role = self.against.as_ref().filter(|_| index > 0).unwrap_or(&self.app);
+            let app = spec.apk.as_ref().and_then(|path| self.own_apps.get(path)).unwrap_or(by_role).clone();
+            let earlier_app = self.plan.upgrade.then(|| self.app.clone());
+            let same_phone = members.iter().find(|other| !spec.is_sim() && other.spec.address == spec.address);
+            let seat = same_phone.map_or(index, |other| other.seat);
+            let member = Member { info: self.info(&spec), name, spec, app, earlier_app, seat };
+            self.check(&member)?;
+            members.push(Arc::new(member));
+        }
+        Ok(Cast { members })
+    }
+
+    fn info(&self, spec: &DeviceSpec) -> DeviceInfo {
+        match spec.address {
+            Address::Sim(api) => sim::info(api),
+            _ => self.phones[&spec.address].clone(),
+        }
+    }
+
+    fn check(&self, member: &Member) -> Result<()> {
+        for app in [&member.app].into_iter().chain(&member.earlier_app) {
+            let (source, needed) = (app.source.display(), app.min_sdk);
+            ensure!(
+                member.info.api >= needed,
+                "{source} needs API level {needed} (its minSdk), and {} has {}. Choose a device of level {needed} or later, such as sim:{}",
+                member.name,
+                member.info.api,
+                needed.clamp(sim::OLDEST, sim::NEWEST),
+            );
+            ensure!(app.launcher.is_some(), "{source} has no launcher activity, so there is no screen to start from");
+            ensure!(
+                !app.preinstalled || !member.spec.is_sim(),
+                "{} is simulated, so it needs an APK rather than a package name",
+                member.name
+            );
+        }
+        self.plan.setup.check_device(&member.name)
+    }
+}
+
+impl Cast {
+    /// Up to `parts` casts with the same leader, which share out the followers. A phone stays with its other members.
+    pub fn split(self, parts: usize) -> Vec<Cast> {
+        let parts = parts.min(self.members.len() - 1);
+        if parts <= 1 || self.members.iter().any(|member| !member.spec.is_sim()) {
+            return vec![self];
+        }
+        let part = |first| {
+            let members = [&self.members[0]].into_iter().chain(self.members.iter().skip(first).step_by(parts));
+            Cast {
+                members: members
+                    .enumerate()
+                    .map(|(seat, member)| Arc::new(Member { seat, ..Member::clone(member) }))
+                    .collect(),
+            }
+        };
+        (1..=parts).map(part).collect()
+    }
+
+    /// The followers, in groups that can run at once. The first group, which may be empty, runs beside the leader.
+    pub fn batches(&self, sims_at_once: usize) -> Vec<Crew> {
+        let leader = &self.members[0];
+        let room = sims_at_once.saturating_sub(usize::from(leader.spec.is_sim())).max(1);
+        let mut batches = vec![Crew::default()];
+        for (index, member) in self.members.iter().enumerate().skip(1) {
+            let fits = |&(number, batch): &(usize, &Crew)| {
+                let others = || batch.iter().map(|other| &self.members[other]);
+                let seat_is_free =
+                    others().all(|other| other.seat != member.seat) && (number > 0 || member.seat != leader.seat);
+                seat_is_free && (!member.spec.is_sim() || others().filter(|other| other.spec.is_sim()).count() < room)
+            };
+            match batches.iter().enumerate().find(fits) {
+                Some((number, _)) => batches[number] = batches[number].with(Crew::of(index)),
+                None => batches.push(Crew::of(index)),
+            }
+        }
+        batches
+    }
+}
+
+fn distinct_names(devices: &[DeviceSpec]) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for spec in devices {
+        let repeats = (2..).map(|repeat| format!("{}#{repeat}", spec.name()));
+        names.extend([spec.name().to_owned()].into_iter().chain(repeats).find(|name| !names.contains(name)));
+    }
+    names
+}
+
+/// A name outranks a number, since a serial may be all digits.
+fn find_leader(names: &[String], devices: &[DeviceSpec], choice: &str) -> Result<usize> {
+    let by_name = names.iter().position(|name| name == choice);
+    let by_address = || devices.iter().position(|spec| spec.text.split(',').next() == Some(choice));
+    let by_number = || choice.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
+    match by_name.or_else(by_address).or_else(by_number) {
+        Some(index) => Ok(index),
+        None => bail!(
+            "--leader `{choice}` is none of the devices. Give a number from 1 to {}, or one of the names {}",
+            names.len(),
+            text::list(names)
+        ),
+    }
+}

@@ -1,0 +1,90 @@
+//! Plays a whole path from a restart, and takes a long look at where it ends.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Cue, Outcome, Player};
+use crate::compare::{self, Counterpart};
+use crate::device::{Resources, Result, State};
+use crate::journal::Reach;
+use crate::run::album::Picture;
+use crate::screen::{Screen, Step};
+
+/// Time for late content and late crashes, and then just over a second, in which any clock ticks.
+const LOOKS_MS: [u64; 2] = [3900, 1100];
+
+#[derive(Clone, Default)]
+pub struct Probe {
+    /// Shifts a simulated clock, so that what shows the time disagrees with another play.
+    pub head_start_ms: u64,
+    /// A scrollable to read from end to end, on the screen where the path first led.
+    pub scan: Option<(Arc<Screen>, usize)>,
+    pub measure: bool,
+}
+
+#[derive(Default)]
+pub struct Play {
+    /// One for each step that was begun. The last holds what the long look saw.
+    pub outcomes: Vec<Outcome>,
+    /// The same place a moment later.
+    pub later: Option<(Arc<Screen>, Option<Picture>)>,
+    pub scanned: Option<Arc<Screen>>,
+    pub resources: Resources,
+}
+
+impl Play {
+    /// The outcome of the path's last step, if the device got through all of it.
+    pub fn end(&self, path: &[Step]) -> Option<&Outcome> {
+        self.outcomes
+            .last()
+            .filter(|last| self.outcomes.len() == path.len() && last.reach == Reach::Done && !last.hit_limit())
+    }
+}
+
+impl Player {
+    pub async fn play(&mut self, cue: &Cue, path: &[Step], probe: &Probe) -> Result<Play> {
+        let mut play = Play::default();
+        self.head_start_ms = probe.head_start_ms;
+        for step in path {
+            let mut outcome = self.take(cue, step, None).await?;
+            let goes_on = outcome.reach == Reach::Done && !outcome.crashed() && !outcome.hit_limit();
+            // A path may have hundreds of steps, and these pictures are on disk.
+            outcome.picture = outcome.picture.map(|picture| Picture::stored(picture.id));
+            play.outcomes.push(outcome);
+            if !goes_on {
+                return Ok(play);
+            }
+        }
+        let started = Instant::now();
+        let picture = self.long_look(cue, probe, &mut play).await;
+        let look = self.conclude(Outcome::default(), picture, started)?;
+        if let Some(last) = play.outcomes.last_mut() {
+            last.update(look);
+        }
+        Ok(play)
+    }
+
+    async fn long_look(&mut self, cue: &Cue, probe: &Probe, play: &mut Play) -> Result<Option<Picture>> {
+        self.wait(LOOKS_MS[0]).await?;
+        let Some(steady) = self.screen() else { return Ok(None) };
+        let picture = self.fresh_picture().await?;
+        self.wait(LOOKS_MS[1]).await?;
+        let Some(later) = self.screen() else { return Ok(None) };
+        play.later = Some((later.clone(), self.fresh_picture().await?));
+        if probe.measure {
+            play.resources = self.device.resources().await?;
+        }
+        if let Some((theirs, scrollable)) = &probe.scan {
+            play.scanned =
+                Some(match compare::counterpart([theirs, &later], [&cue.sides[0], &cue.sides[1]], *scrollable) {
+                    Counterpart::Found(own) => Arc::new(self.scan(later, own).await?),
+                    _ => later,
+                });
+        }
+        if !self.is_dead() {
+            // The outcome must show the screen that its picture does.
+            self.seen.state = State::InApp(steady);
+        }
+        Ok(picture)
+    }
+}
