@@ -109,7 +109,8 @@ struct Answer {
     hierarchy: Option<String>,
     size: [i32; 2],
     density: u32,
-    bars: Vec<Rect>,
+    /// How far they reach in from the left, top, right and bottom edge.
+    bars: [i32; 4],
     keyboard: Option<Rect>,
     settled: bool,
     clock: u64,
@@ -118,6 +119,16 @@ struct Answer {
     rules: Vec<RuleHit>,
     limits: Vec<String>,
     exiting: bool,
+}
+
+fn bars([width, height]: [i32; 2], [left, top, right, bottom]: [i32; 4]) -> Vec<Rect> {
+    let bars = [
+        [0, 0, left, height],
+        [0, 0, width, top],
+        [width - right, 0, width, height],
+        [0, height - bottom, width, height],
+    ];
+    bars.into_iter().map(Rect::from).filter(|bar| !bar.is_empty()).collect()
 }
 
 #[async_trait]
@@ -166,7 +177,7 @@ impl Device for SimDevice {
                 activity: answer.activity.clone().unwrap_or_default(),
                 display: Rect::from([0, 0, answer.size[0], answer.size[1]]),
                 density: answer.density,
-                bars: answer.bars,
+                bars: bars(answer.size, answer.bars),
                 keyboard: answer.keyboard,
                 elements: dump::parse(&answer.hierarchy.unwrap_or_default())
                     .map_err(|error| DeviceError::Disturbed(format!("its screen cannot be read: {error}")))?,
