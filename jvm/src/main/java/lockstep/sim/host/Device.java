@@ -64,13 +64,12 @@ final class Device {
     Framework.start(boot);
     process.prepare(this::topComponent, onUnkillable);
     Path folder = boot.folder();
-    system.install(
-        boot.apks(),
-        boot.targetSdk(),
-        folder.resolve("data"),
-        boot.permissions(),
-        boot.conditions());
-    rules.enforce(system);
+    system.startDisplay(boot.conditions(), boot.targetSdk());
+    process.asSystem(
+        () -> {
+          system.install(boot.apks(), boot.targetSdk(), folder.resolve("data"), boot.permissions());
+          rules.enforce(system);
+        });
     system.setCode(
         AppCode.open(
             boot.apks(),

@@ -124,12 +124,12 @@ public final class AppProcess {
   }
 
   /** Runs work that needs an application, as the system server has one, before the app has. */
-  public <T> T asSystem(Supplier<T> work) {
+  public void asSystem(Runnable work) {
     ActivityThread system = Reflect.create(ActivityThread.class);
     zygote.attach(system);
     Reflect.callNamed(system, "attach", Arguments.of("system", true));
     try {
-      return work.get();
+      work.run();
     } finally {
       zygote.prepareNext();
     }

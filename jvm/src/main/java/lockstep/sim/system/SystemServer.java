@@ -39,14 +39,17 @@ public final class SystemServer {
     this.process = process;
   }
 
-  /** Reads the app's manifest and starts the services. */
-  public void install(
-      List<Path> apks, int targetSdk, Path data, Permissions.Policy policy, Conditions conditions) {
+  /** Comes first, since even the system's own context has a display. */
+  public void startDisplay(Conditions conditions, int targetSdk) {
     display = new Display(conditions, targetSdk);
     binders.serve(display, "IDisplayManager");
+  }
+
+  /** Reads the app's manifest and starts the services. */
+  public void install(List<Path> apks, int targetSdk, Path data, Permissions.Policy policy) {
+
     storage = new Storage(data);
-    packages =
-        new Packages(process.asSystem(() -> InstalledPackage.parse(apks, targetSdk, storage)));
+    packages = new Packages(InstalledPackage.parse(apks, targetSdk, storage));
     permissions = new Permissions(app(), policy, storage.grants());
     Intent home = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_HOME);
     ActivityInfo launcher = packages.activitiesFor(home, null).getLast().activityInfo;
