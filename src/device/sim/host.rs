@@ -57,6 +57,7 @@ impl Host {
     async fn spawn(boot: &Boot<'_>, options: &Options) -> anyhow::Result<(Host, Value)> {
         let toolchain = Toolchain::prepare(&options.notify).await?;
         let framework = toolchain.framework(boot.api, &options.notify).await?;
+        let runtime = toolchain.native_runtime(boot.api, &framework).await?;
         let translator = source_version("src/main/java/lockstep/dex/");
         let class_cache = cache::root()?.join("classes").join(format!("{}-{translator}", boot.app.build));
         let temporary = boot.folder.join("tmp");
@@ -76,7 +77,8 @@ impl Host {
         java.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(boot.folder.join("host.log"))?);
         if options.confined {
             let own = [&toolchain.libraries, &toolchain.build, &framework, &class_cache];
-            let readable = own.into_iter().chain(&boot.app.apks).chain(&api_versions).cloned().collect();
+            let readable =
+                own.into_iter().chain(&runtime).chain(&boot.app.apks).chain(&api_versions).cloned().collect();
             let allowance =
                 Allowance { jdk: &toolchain.jdk.home, readable, writable: boot.folder, network: options.network };
             confine(&mut java, &allowance)?;
@@ -85,6 +87,7 @@ impl Host {
         let description = json!({
             "api": boot.api,
             "framework": framework.to_string_lossy(),
+            "runtime": runtime.iter().map(|folder| folder.to_string_lossy()).collect_vec(),
             "apks": boot.app.apks.iter().map(|apk| apk.to_string_lossy()).collect_vec(),
             "package": boot.app.package,
             "target_sdk": boot.target_sdk.unwrap_or(boot.app.target_sdk),

@@ -62,6 +62,19 @@ impl Toolchain {
         Ok(folder.await?.join(format!("android-all-instrumented-{version}.jar")))
     }
 
+    /// Android's native libraries, fonts and text data for a level, unpacked once so that no boot has to copy them.
+    pub async fn native_runtime(&self, api: u32, framework: &Path) -> Result<Vec<PathBuf>> {
+        let is_runtime = |jar: &PathBuf| jar.to_string_lossy().contains("nativeruntime-dist-compat");
+        let shared = jars(&self.libraries)?.into_iter().find(is_runtime).context("the native runtime is missing")?;
+        let mut folders = Vec::new();
+        // From level 35 a framework brings its own, all but the fonts.
+        for jar in (api >= 35).then_some(framework).into_iter().chain([shared.as_path()]) {
+            let name = jar.file_stem().unwrap_or_default().to_string_lossy();
+            folders.push(cache::entry(format!("unpacked-{name}"), async |folder| unpack_runtime(jar, folder)).await?);
+        }
+        Ok(folders)
+    }
+
     pub fn class_path(&self) -> Result<OsString> {
         Ok(std::env::join_paths([self.build.join("lockstep.jar")].into_iter().chain(jars(&self.libraries)?))?)
     }
@@ -82,6 +95,24 @@ fn jars(folder: &Path) -> Result<Vec<PathBuf>> {
         .filter(|name| name.ends_with(".jar"))
         .sorted_by_key(|name| (name.starts_with("android-all"), name.clone()));
     Ok(jars.map(|name| folder.join(name)).collect())
+}
+
+fn unpack_runtime(jar: &Path, folder: &Path) -> Result<()> {
+    let system = if cfg!(target_os = "macos") { "mac" } else { std::env::consts::OS };
+    let own_libraries = format!("native/{system}/{}", std::env::consts::ARCH);
+    let mut archive = zip::ZipArchive::new(fs::File::open(jar)?)?;
+    for name in archive.file_names().map(|name| Ok(name?.into_owned())).collect::<Result<Vec<String>>>()? {
+        let part = match name.rsplit_once('/') {
+            Some((_, "")) | None => continue,
+            Some((part @ ("fonts" | "hyphen-data" | "icu"), _)) => part,
+            Some((part, _)) if part == own_libraries => "native",
+            Some(_) => continue,
+        };
+        let path = folder.join(part).join(Path::new(&name).file_name().unwrap_or_default());
+        fs::create_dir_all(folder.join(part))?;
+        std::io::copy(&mut archive.by_name(&name)?, &mut fs::File::create(path)?)?;
+    }
+    Ok(())
 }
 
 async fn compile(jdk: &Jdk, libraries: &Path, folder: &Path) -> Result<()> {

@@ -12,6 +12,7 @@ import lockstep.sim.system.Permissions;
 public record Boot(
     int api,
     Path framework,
+    List<Path> runtime,
     List<Path> apks,
     String packageName,
     int targetSdk,
@@ -25,7 +26,8 @@ public record Boot(
     return new Boot(
         json.get("api").getAsInt(),
         path(json.get("framework")),
-        json.getAsJsonArray("apks").asList().stream().map(Boot::path).toList(),
+        paths(json.get("runtime")),
+        paths(json.get("apks")),
         json.get("package").getAsString(),
         json.get("target_sdk").getAsInt(),
         path(json.get("folder")),
@@ -33,6 +35,10 @@ public record Boot(
         path(json.get("api_versions")),
         Permissions.Policy.valueOf(json.get("permissions").getAsString().toUpperCase(Locale.ROOT)),
         Conditions.from(json.get("conditions")));
+  }
+
+  private static List<Path> paths(JsonElement element) {
+    return element.getAsJsonArray().asList().stream().map(Boot::path).toList();
   }
 
   private static Path path(JsonElement element) {

@@ -21,7 +21,6 @@ import org.robolectric.config.ConfigurationRegistry;
 import org.robolectric.interceptors.AndroidInterceptors;
 import org.robolectric.internal.bytecode.Interceptors;
 import org.robolectric.internal.bytecode.ShadowImpl;
-import org.robolectric.nativeruntime.DefaultNativeRuntimeLoader;
 import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowSystemProperties;
 import org.robolectric.util.PerfStatsCollector;
@@ -125,7 +124,7 @@ final class Framework {
             "dalvik.vm.heapsize", "512m")
         .forEach(
             Reflect.<Properties>call(ShadowSystemProperties.class, "loadProperties")::setProperty);
-    DefaultNativeRuntimeLoader.injectAndLoad();
+    NativeRuntime.load(boot.runtime());
     if (boot.api() >= 36) {
       ApplicationSharedMemory.setInstance(ApplicationSharedMemory.create());
     }
