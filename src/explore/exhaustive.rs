@@ -10,6 +10,7 @@ use petgraph::visit::EdgeFiltered;
 
 use super::graph::{Graph, PlaceId, Way};
 use super::offers::Offer;
+use super::tour::Tour;
 use super::{Choice, Crew, Situation, Strategy};
 use crate::screen::identity::fingerprint;
 use crate::screen::{Action, Gesture, Step};
@@ -31,6 +32,8 @@ pub struct Exhaustive {
     seed: u64,
     /// The action to take at each place on the way, ending with the untried one.
     plan: VecDeque<(PlaceId, u64)>,
+    /// What is left of the last tour, once every action has been tried.
+    tour: Option<Tour>,
 }
 
 struct Goal {
@@ -41,7 +44,7 @@ struct Goal {
 
 impl Exhaustive {
     pub fn new(seed: u64) -> Exhaustive {
-        Exhaustive { seed, plan: VecDeque::new() }
+        Exhaustive { seed, plan: VecDeque::new(), tour: None }
     }
 
     /// The most promising action of a place that someone in `crew` has yet to try.
@@ -72,6 +75,12 @@ impl Exhaustive {
         best
     }
 
+    fn go_on_tour(&mut self, situation: Situation) -> Choice {
+        let next =
+            self.tour.get_or_insert_with(|| Tour::new(situation.graph, situation.everyone)).next_step(&situation);
+        next.map_or(Choice::Exhausted, Choice::Take)
+    }
+
     /// Fills the plan, and says whether it begins with a restart. None when nothing is left.
     fn make_plan(&mut self, Situation { graph, here, everyone, present }: &Situation) -> Option<bool> {
         // First what keeps all followers together, then what lies behind the places where some of them part.
@@ -96,6 +105,9 @@ impl Exhaustive {
 
 impl Strategy for Exhaustive {
     fn choose(&mut self, situation: Situation) -> Choice {
+        if self.tour.is_some() {
+            return self.go_on_tour(situation);
+        }
         let here = situation.here;
         if let (Some(&(expected, _)), Some(&(goal, _))) = (self.plan.front(), self.plan.back())
             && expected != here.place
@@ -105,13 +117,17 @@ impl Strategy for Exhaustive {
         }
         if self.plan.is_empty() {
             match self.make_plan(&situation) {
-                None => return Choice::Exhausted,
+                None => return self.go_on_tour(situation),
                 Some(true) => return Choice::Take(Step::anywhere(Action::Restart)),
                 Some(false) => {}
             }
         }
         let offer = self.plan.pop_front().and_then(|(_, key)| here.offers.iter().find(|offer| offer.key == key));
         offer.map_or(Choice::Finished, |offer| Choice::Take(here.step(offer.action.clone())))
+    }
+
+    fn has_tried_everything(&self) -> bool {
+        self.tour.is_some()
     }
 }
 

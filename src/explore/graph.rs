@@ -51,6 +51,8 @@ pub struct Attempt {
     pub crashes: bool,
     failures: u32,
     pub leaves_app: bool,
+    /// It changed the screen without leaving it, as adding to a cart or typing does.
+    pub changes_state: bool,
 }
 
 pub struct Way {
@@ -103,6 +105,8 @@ pub struct Lesson<'a> {
     /// None outside the app.
     pub arrival: Option<&'a Arc<Screen>>,
     pub crashed: bool,
+    /// Whether anything could be seen to happen.
+    pub is_eventful: bool,
     pub present: Crew,
     pub parted: Crew,
 }
@@ -158,6 +162,12 @@ impl Graph {
             self.start = arrival.or(self.start);
         } else if let Some((place, offer)) = taken {
             self.count_attempt(place, &offer, lesson, self.by_activity.len() > activities, self.known.len() > screens);
+            let stayed = arrival.is_some_and(|arrival| self.places[arrival].known == self.places[place].known);
+            if let Some(attempt) = self.known[self.places[place].known].attempts.get_mut(&offer.key).filter(|_| stayed)
+            {
+                attempt.changes_state |=
+                    action.target().is_some() && action.scroll_direction().is_none() && lesson.is_eventful;
+            }
             match arrival {
                 Some(arrival) => self.connect(place, &offer, Vec::new(), arrival),
                 None => self.disconnect(place, offer.key),

@@ -7,6 +7,7 @@ mod guard;
 mod offers;
 mod random;
 mod scripted;
+mod tour;
 mod values;
 
 pub use crew::Crew;
@@ -40,6 +41,11 @@ pub enum Choice {
 /// The one interface of every explorer. Leaving the app and crashing are dealt with before it is asked.
 pub trait Strategy: Send {
     fn choose(&mut self, situation: Situation) -> Choice;
+
+    /// True when what is left is only a second look.
+    fn has_tried_everything(&self) -> bool {
+        false
+    }
 
     /// False for a fixed list of steps, which ends with its episode.
     fn may_restart(&self) -> bool {

@@ -57,7 +57,7 @@ impl Album {
         let path = self.path(picture);
         self.later(move || {
             let mut png = Vec::new();
-            let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
+            let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Level(2), FilterType::Up);
             // A full disk also stops the journal, which reports it.
             if encoder.write_image(&pixels, pixels.width(), pixels.height(), ExtendedColorType::Rgba8).is_ok() {
                 files::replace(&path, png).ok();

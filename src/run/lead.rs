@@ -75,6 +75,8 @@ impl<'a> Lead<'a> {
                 Ok(next) => step = next,
             }
         };
+        let is_bound = matches!(stop, Stop::Steps | Stop::Time);
+        let stop = if is_bound && self.strategy.has_tried_everything() { Stop::Exhausted } else { stop };
         let seconds = started.map_or(0.0, |started| started.elapsed().as_secs_f64());
         let untried = stage.graph.borrow().untried();
         stage.journal.append(&Event::Explored(Exploration { leader, seconds, untried, stop }))?;
@@ -106,6 +108,7 @@ impl<'a> Lead<'a> {
             let lesson = Lesson {
                 step,
                 arrival: leader.screen(),
+                is_eventful: leader.is_eventful(),
                 crashed,
                 present: present.without(taken.disturbed),
                 parted: taken.parted,

@@ -32,7 +32,14 @@ pub async fn record(stage: &Stage<'_>, seed: u64) -> Result<Vec<Step>> {
         let crashed = outcome.crashed() || outcome.hit_limit() || outcome.reach != Reach::Done;
         graph.learn(
             &mut position,
-            &Lesson { step: &step, arrival: outcome.screen(), crashed, present: leader, parted: Crew::default() },
+            &Lesson {
+                step: &step,
+                arrival: outcome.screen(),
+                is_eventful: outcome.is_eventful(),
+                crashed,
+                present: leader,
+                parted: Crew::default(),
+            },
         );
         if step.action != Action::Restart && !crashed {
             path.push(step);

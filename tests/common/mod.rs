@@ -3,8 +3,11 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -37,15 +40,30 @@ pub fn api_demos(version: &str) -> String {
     apk
 }
 
-/// An empty working folder, in which no adb server is reachable unless a test sets one up.
+/// The port of an adb server with no devices, so that no test finds the phone on someone's desk.
+static EMPTY_ADB_SERVER: LazyLock<u16> = LazyLock::new(|| {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let answer = |mut client: TcpStream| {
+        let mut request = [0; 256];
+        let length = client.read(&mut request)?;
+        client.write_all(if request[..length].ends_with(b"version") { b"OKAY00040029" } else { b"OKAY0000" })
+    };
+    std::thread::spawn(move || listener.incoming().flatten().for_each(|client| drop(answer(client))));
+    port
+});
+
+/// An empty working folder, in which no device is attached unless a test sets one up.
 pub struct Workspace {
-    folder: TempDir,
+    /// Shared with each finished run, whose results lie in it.
+    folder: Arc<TempDir>,
     environment: Vec<(String, String)>,
 }
 
 impl Workspace {
     pub fn new() -> Workspace {
-        Workspace { folder: tempfile::tempdir().unwrap(), environment: Vec::new() }
+        Workspace { folder: Arc::new(tempfile::tempdir().unwrap()), environment: Vec::new() }
+            .env("ANDROID_ADB_SERVER_PORT", *EMPTY_ADB_SERVER)
     }
 
     pub fn env(mut self, name: &str, value: impl ToString) -> Workspace {
@@ -65,7 +83,12 @@ impl Workspace {
 
     pub fn command<T: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = T>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lockstep"));
-        command.args(args).current_dir(&self.folder).envs(self.environment.clone());
+        command
+            .args(args)
+            .current_dir(self.folder.path())
+            .env_remove("ADB_SERVER_SOCKET")
+            .env_remove("ANDROID_SERIAL")
+            .envs(self.environment.clone());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -79,6 +102,7 @@ impl Workspace {
             code: output.status.code().unwrap_or(-1),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            _folder: self.folder.clone(),
             result_dir: self.newest_result_dir().unwrap_or_default(),
         };
         assert!(!finished.stderr.contains("panicked"), "{}", finished.stderr);
@@ -96,6 +120,7 @@ pub struct Finished {
     pub stdout: String,
     pub stderr: String,
     pub result_dir: PathBuf,
+    _folder: Arc<TempDir>,
 }
 
 impl Finished {

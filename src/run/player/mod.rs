@@ -71,6 +71,10 @@ impl Outcome {
         !self.observation.crashes.is_empty() && !self.hit_limit()
     }
 
+    pub fn is_eventful(&self) -> bool {
+        self.screen() != self.before.as_ref() || !self.observation.toasts.is_empty()
+    }
+
     /// Takes in a later look at the same step.
     pub fn update(&mut self, later: Outcome) {
         self.busy += later.busy;

@@ -1,0 +1,134 @@
+use std::fs;
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+
+use crate::common::{Workspace, shop, test_app};
+
+fn with_entries(mut archive: zip::ZipWriter<Cursor<Vec<u8>>>, entries: &[(&str, &[u8])]) -> Vec<u8> {
+    for (name, content) in entries {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn archive(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    with_entries(zip::ZipWriter::new(Cursor::new(Vec::new())), entries)
+}
+
+#[test]
+fn a_file_that_is_no_app_gets_one_message_and_no_result_folder() {
+    let apk = fs::read(shop(1)).unwrap();
+    let workspace = Workspace::new();
+    workspace.write("cut.apk", &apk[..apk.len() / 2]).write("empty.apk", "").write("page.apk", "<html>Sign in</html>");
+    workspace
+        .write("photos.apk", archive(&[("cat.jpg", b"")]))
+        .write("my app.aab", archive(&[("BundleConfig.pb", b"")]));
+    workspace
+        .write("garbled.apk", archive(&[("AndroidManifest.xml", b"\x03\0\x08\0\xff\xff")]))
+        .write("nothing/notes.txt", "");
+    for (file, words) in [
+        ("gone.apk", "gone.apk does not exist"),
+        ("cut.apk", "cut short or damaged"),
+        ("empty.apk", "is empty"),
+        ("page.apk", "is not an APK"),
+        ("photos.apk", "neither an Android manifest nor APKs"),
+        ("garbled.apk", "no readable manifest"),
+        ("my app.aab", "bundletool build-apks --mode=universal --bundle='my app.aab'"),
+        ("nothing", "there is no APK in nothing"),
+        ("repaly", "Did you mean `replay`?"),
+    ] {
+        let run = workspace.run([file, "--device", "sim:30"]).exits(2).says(words);
+        assert_eq!(run.stderr.matches("error:").count(), 1);
+    }
+    assert!(!workspace.path("log").exists());
+}
+
+#[test]
+fn inspect_opens_an_archive_of_splits_and_says_what_cannot_be_simulated() {
+    let apk = zip::ZipWriter::new_append(Cursor::new(fs::read(shop(1)).unwrap())).unwrap();
+    let flutter = with_entries(apk, &[("lib/arm64-v8a/libflutter.so", b"")]);
+    let workspace = Workspace::new().env("LOCKSTEP_CACHE", "cache");
+    workspace.write("shop.xapk", archive(&[("manifest.json", b"{}"), ("org.lockstep.shop.apk", &flutter)]));
+    workspace
+        .run(["inspect", "shop.xapk"])
+        .exits(0)
+        .says("org.lockstep.shop")
+        .says("built with Flutter")
+        .says("use a real device");
+}
+
+#[test]
+fn a_wrong_device_says_what_would_be_right() {
+    for (device, words) in [
+        ("sim:23", "from 24 to 37"),
+        ("sim:14", "from 24 to 37"),
+        ("sim:30,nigth=on", "Did you mean `night`?"),
+        ("sim:30,size=big", "WIDTHxHEIGHT"),
+        ("sim:30,rotation=45", "0, 90, 180 or 270"),
+        ("emulator-5554", "there is no device `emulator-5554`"),
+        ("emulator-5554,target=36", "simulated devices only"),
+    ] {
+        Workspace::new().run([&shop(1), "--device", device]).exits(2).says(words);
+    }
+    Workspace::new().run([&shop(1), "-d", "sim:30", "--leader", "3"]).exits(2).says("a number from 1 to 1");
+    let needs_30 = test_app("hazards", &["--min", "30"]);
+    Workspace::new()
+        .run([&needs_30, "-d", "sim:28"])
+        .exits(2)
+        .says("needs API level 30 (its minSdk), and sim:28 has 28");
+}
+
+#[test]
+fn a_config_mistake_names_its_line_and_the_nearest_name() {
+    for (config, words) in [
+        (
+            "\u{feff}random = true\r\n\r\nnum_rns = 2\r\n",
+            "config.toml, line 3: unknown setting `num_rns`. Did you mean `num_runs`?",
+        ),
+        ("REBOOT = True", "line 1: TOML writes `true` and `false` in lower case"),
+        ("reboot = true\nREBOOT = false", "`reboot` is set twice"),
+        ("\ntesting_time = 'soon'", "line 2: `soon` is not a time"),
+        ("strategy = 'randm'", "Did you mean `random`?"),
+        ("devices = ['sim:99']", "line 1: there is no simulated level `99`"),
+        ("[[ignore]]\ntxt = 'Advert'", "line 2: unknown setting `txt`. Did you mean `text`?"),
+        ("[[ignore]]", "each [[ignore]] needs"),
+        ("num_runs = 0", "line 1"),
+    ] {
+        Workspace::new().write("config.toml", config).run([&shop(1), "-d", "sim:30"]).exits(2).says(words);
+    }
+}
+
+#[test]
+fn a_set_up_mistake_is_refused_before_any_device_starts() {
+    for (setup, words) in [
+        ("[[step]]\ntap = 'A'\n\n[[step]]\ntype = 'B'", "line 4: `type` names the field"),
+        ("[[step]]\ntype = 'B'\nsecret = 'NO_SUCH_VARIABLE'", "NO_SUCH_VARIABLE is not set"),
+        ("[[step]]\ntype = 'B'\ntext = { 'sim:28' = 'x' }", "step 1 has no value for sim:30"),
+        ("[[step]]\ntapp = 'A'", "Did you mean `tap`?"),
+    ] {
+        Workspace::new()
+            .write("setup.toml", setup)
+            .run([&shop(1), "-d", "sim:30", "--setup", "setup.toml"])
+            .exits(2)
+            .says(words);
+    }
+}
+
+#[test]
+fn a_missing_tool_or_a_failed_download_says_what_to_do() {
+    let bare = || Workspace::new().env("LOCKSTEP_CACHE", "cache");
+    let run = [&shop(1), "-d", "sim:30"];
+    bare().env("LOCKSTEP_JDK", "nowhere").run(run).exits(2).says("no JDK 21 or later");
+    bare().env("PATH", "").run(run).exits(2).says("`mvn` is not on the PATH");
+    // An empty folder stands in for a repository that cannot deliver.
+    let offline = bare();
+    let mirror = format!(
+        "<mirror><id>none</id><mirrorOf>*</mirrorOf><url>file://{}</url></mirror>",
+        offline.path("empty").display()
+    );
+    offline.write("home/.m2/settings.xml", format!("<settings><mirrors>{mirror}</mirrors></settings>"));
+    let options = format!("-Duser.home={}", offline.path("home").display());
+    offline.env("MAVEN_OPTS", options).run(run).exits(3).says("Maven could not download").says("Check the network");
+}

@@ -1,0 +1,150 @@
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+use crate::actions;
+use crate::common::{Workspace, repository, shop};
+
+const BETWEEN_LEVELS: [&str; 4] = [
+    "crash ProductActivity sim:28",
+    "crash StoreActivity sim:35",
+    "layout CheckoutActivity sim:35",
+    "navigation StoreActivity sim:35",
+];
+
+#[test]
+fn with_no_device_attached_it_names_the_planted_bugs_and_writes_every_output() {
+    let run = Workspace::new().run([shop(1)]).exits(1).says("simulated ones: sim:28 and sim:35").says("FLAG_IMMUTABLE");
+    assert_eq!(run.findings(), BETWEEN_LEVELS);
+    let results = run.results();
+    let first = &results["runs"][0];
+    assert_eq!((&results["verdict"], &first["exhausted"]), (&"fail".into(), &true.into()));
+    assert!(first["notes"].to_string().contains("Varies on one device too: The text #visitors"));
+    for finding in first["findings"].as_array().unwrap() {
+        assert_eq!(finding["confirmed"], true);
+        assert_eq!(finding["actions"].as_array().unwrap().len(), 2, "each bug is two taps from the start");
+        assert!(run.result_dir.join(finding["repro"].as_str().unwrap()).is_file());
+    }
+    assert!(run.read("results.log").contains("shop-1.apk FAILED (3) on sim:35, try: 0\n"));
+    let file = |name: &str| run.read(&format!("org.lockstep.shop/0/{name}"));
+    assert_eq!(file("uis_traversed.log").lines().count() as u64, first["steps"]);
+    assert!(file("uis_traversed_sim_28.log").contains("\norg.lockstep.shop.CatalogActivity___button"));
+    assert!(file("adb_logcat_sim_28.log").contains("E AndroidRuntime: FATAL EXCEPTION: main"));
+    assert!(file("adb_logcat.log").contains("on sim:35: tapping button \"Remind me tomorrow\""));
+    graphviz_rust::parse(&file("ui_graph.log")).unwrap();
+    roxmltree::Document::parse(&file("ui_graph_sim_35.svg")).unwrap();
+}
+
+#[test]
+fn the_prompt_asks_again_and_the_other_leader_finds_the_same_bugs() {
+    let workspace = Workspace::new();
+    let lockstep = workspace.command([shop(1)]);
+    let words = [lockstep.get_program()].into_iter().chain(lockstep.get_args()).map(|word| word.to_str().unwrap());
+    let mut terminal = Command::new("script");
+    terminal.args(["-qec", &shlex::try_join(words).unwrap(), "/dev/null"]).current_dir(workspace.path(""));
+    terminal.envs(lockstep.get_envs().map(|(name, value)| (name, value.unwrap_or_default())));
+    let mut terminal = terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut shown = Vec::new();
+    for (cue, answer) in [("Which device leads?", "7\n"), ("give a number from 1 to 2", "sim:35\n")] {
+        while !String::from_utf8_lossy(&shown).contains(cue) {
+            let mut byte = [0];
+            terminal.stdout.as_mut().unwrap().read_exact(&mut byte).unwrap();
+            shown.push(byte[0]);
+        }
+        terminal.stdin.as_mut().unwrap().write_all(answer.as_bytes()).unwrap();
+    }
+    assert!(String::from_utf8_lossy(&shown).contains("Android 15 (API 35)"));
+    let _keyboard = terminal.stdin.take();
+    let run = workspace.finished(terminal.wait_with_output().unwrap()).exits(1);
+    assert_eq!(run.results()["runs"][0]["devices"][0]["name"], "sim:35");
+    assert_eq!(run.findings(), BETWEEN_LEVELS);
+}
+
+#[test]
+fn identical_devices_share_their_crash_and_a_seed_repeats_its_actions() {
+    let walk = |seed| {
+        Workspace::new().write("config.toml", "\u{feff}RANDOM = true\r\nSteps = 70\r\n").run([
+            &shop(1),
+            "-d",
+            "sim:35",
+            "-d",
+            "sim:35",
+            "--seed",
+            seed,
+        ])
+    };
+    let [first, again, other] = ["3", "3", "4"].map(walk);
+    let steps = |run| actions(run, "org.lockstep.shop/0");
+    assert_eq!(steps(&first).len(), 70);
+    assert_eq!(steps(&first), steps(&again));
+    assert_ne!(steps(&first), steps(&other));
+    for run in [first, other] {
+        assert_eq!(run.results()["runs"][0]["strategy"], "random");
+        assert!(
+            run.findings().iter().all(|finding| finding == "crash StoreActivity sim:35,sim:35#2"),
+            "{:?}",
+            run.findings()
+        );
+        assert!(actions(&run, "org.lockstep.shop/0").iter().filter(|step| step.contains("Remind me")).count() <= 1);
+    }
+}
+
+#[test]
+fn two_releases_differ_until_that_is_accepted_or_fixed() {
+    let workspace = Workspace::new();
+    let compare = [&shop(1), "--against", &shop(2), "--device", "sim:30"];
+    let run = workspace.run(compare).exits(1);
+    let planted =
+        ["missing ProductActivity sim:30#2", "navigation StoreActivity sim:30#2", "text CartActivity sim:30#2"];
+    assert_eq!(run.findings(), planted);
+    assert!(run.read("org.lockstep.shop/0/ui_graph_sim_30_2.log").contains("fillcolor=teal"));
+
+    let repros = run.result_dir.join("org.lockstep.shop/0/repro");
+    let replay = ["replay", repros.to_str().unwrap()];
+    assert_eq!(workspace.run(replay).exits(1).results()["causes"].as_array().unwrap().len(), 3);
+    workspace.run([&replay[..], &["--apk", &shop(1)]].concat()).exits(0);
+
+    let result_dir = run.result_dir.to_str().unwrap();
+    workspace.run(["accept", result_dir, "00000000"]).exits(2).says("has no finding `00000000`");
+    workspace.run(["accept", result_dir]).exits(0).says("Added 3 findings");
+    workspace.run(["accept", result_dir]).exits(0).says("Added 0 findings");
+    // One entry lapses, as when the value that was accepted changes again.
+    let accepted = std::fs::read_to_string(workspace.path("lockstep-accepted.toml")).unwrap();
+    workspace.write("lockstep-accepted.toml", accepted.replace("\"stays where it is\"]", "\"leaves the app\"]"));
+    let later = workspace.run([&compare[..], &["--seed", "9"]].concat()).exits(1).says("2 accepted differences");
+    assert_eq!(later.findings(), [planted[1]]);
+}
+
+#[test]
+fn an_upgrade_over_used_data_shows_the_missing_migration() {
+    let workspace = Workspace::new();
+    workspace.write("config.toml", "[[allow]]\nactivity = 'CatalogActivity'\n[[allow]]\nactivity = 'Cart*'\n");
+    let run =
+        workspace.run([&shop(1), "--against", &shop(2), "--upgrade", "--device", "sim:30", "--steps", "12"]).exits(1);
+    assert_eq!(run.findings(), ["crash CartActivity sim:30#2"]);
+    assert!(
+        !actions(&run, "org.lockstep.shop/0").concat().contains("Add to cart"),
+        "only the allowed activities are explored"
+    );
+}
+
+#[test]
+fn a_set_up_file_signs_every_device_in_and_keeps_its_secret() {
+    let run_with = |password: &str| {
+        let workspace = Workspace::new().env("SHOP_PASSWORD", password);
+        workspace.run([
+            &shop(1),
+            "-d",
+            "sim:28",
+            "-d",
+            "sim:30",
+            "--steps",
+            "1",
+            "--setup",
+            &repository("example/sign-in.toml"),
+        ])
+    };
+    let signed_in = run_with("lockstep").exits(0);
+    assert_eq!(signed_in.read("org.lockstep.shop/0/uis_traversed.log").matches("AccountActivity").count(), 2);
+    let refused = run_with("hunter2-wrong").exits(3).says("set-up step 5 failed");
+    assert!(!refused.read("org.lockstep.shop/0/journal.jsonl").contains("hunter2"));
+}

@@ -1,0 +1,80 @@
+use crate::common::{Workspace, shop};
+use crate::{actions, hazards};
+
+#[test]
+fn an_app_that_hangs_is_an_anr() {
+    let run =
+        Workspace::new().run([&hazards("hang"), "--device", "sim:30", "--steps", "3"]).exits(1).says("Hazard.setOff");
+    assert_eq!(run.findings(), ["anr MainActivity sim:30"]);
+    assert_eq!(run.results()["runs"][0]["findings"][0]["confirmed"], true);
+}
+
+#[test]
+fn a_crash_that_needs_state_is_shrunk_and_replays_until_it_is_fixed() {
+    let workspace = Workspace::new();
+    let run = workspace
+        .run([&hazards("worker"), "--device", "sim:30", "--strategy", "random", "--seed", "5", "--steps", "25"])
+        .exits(1);
+    let finding = &run.results()["runs"][0]["findings"][0];
+    assert_eq!(
+        finding["actions"],
+        serde_json::json!(["typing \"Lockstep\" into field \"Argument\"", "tapping button \"Go\""])
+    );
+    let repro = run.result_dir.join(finding["repro"].as_str().unwrap());
+    let repro = repro.to_str().unwrap();
+    let elsewhere = workspace.run(["replay", repro, "--device", "sim:28"]).exits(1);
+    assert_eq!(elsewhere.results()["runs"][0]["findings"][0]["id"], finding["id"]);
+    workspace.run(["replay", repro, "--apk", &hazards("")]).exits(0);
+    workspace.run(["replay", repro, "--apk", &shop(1)]).exits(3).says("could not reach its last step");
+}
+
+#[test]
+fn a_mapping_makes_a_stack_trace_readable() {
+    let workspace = Workspace::new();
+    workspace.write("mapping.txt", "org.sample.Saver -> org.lockstep.hazards.Hazard$1:\r\n    void store() -> run\r\n");
+    workspace
+        .run([&hazards("worker"), "-d", "sim:30", "--steps", "3", "--no-confirm", "--mapping", "mapping.txt"])
+        .exits(1)
+        .says("in Saver.store")
+        .says("(unconfirmed)");
+}
+
+#[test]
+fn without_follow_leader_each_device_explores_alone_and_only_crashes_count() {
+    let workspace = Workspace::new();
+    workspace.write("config.toml", "Follow_Leader = false\n");
+    let run = workspace.run([&shop(1), "-d", "sim:28", "-d", "sim:35"]).exits(1);
+    assert_eq!(run.findings(), ["crash ProductActivity sim:28", "crash StoreActivity sim:35"]);
+}
+
+#[test]
+fn denied_controls_are_not_pressed_and_ignored_ones_not_reported() {
+    let workspace = Workspace::new();
+    workspace.write("config.toml", "[[deny]]\ntext = 'opening*'\n[[ignore]]\nactivity = 'CartActivity'\n");
+    let run = workspace
+        .run([&shop(1), "--against", &shop(2), "-d", "sim:30"])
+        .exits(1)
+        .says("Not pressed: \"Opening hours\"");
+    assert_eq!(run.findings(), ["missing ProductActivity sim:30#2"]);
+    assert!(!actions(&run, "org.lockstep.shop/0").concat().contains("Opening hours"));
+}
+
+#[test]
+fn later_batches_follow_from_the_journal_and_findings_state_their_levels() {
+    let levels = ["sim:30", "sim:35", "sim:25", "sim:28"].into_iter().flat_map(|level| ["-d", level]);
+    let run = Workspace::new()
+        .run([&shop(1), "--batch", "2"].into_iter().chain(levels))
+        .exits(1)
+        .says("on sim:25 only trees are compared");
+    let findings = run.findings();
+    assert!(findings.contains(&"crash ProductActivity sim:25,sim:28".into()), "{findings:?}");
+    assert!(findings.contains(&"crash StoreActivity sim:35".into()), "{findings:?}");
+    assert_eq!(findings.len(), 4, "{findings:?}");
+    let ranges: Vec<_> = run.results()["runs"][0]["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["level_range"].clone())
+        .collect();
+    assert!(ranges.contains(&"25 and 28".into()), "{ranges:?}");
+}

@@ -1,0 +1,26 @@
+//! The main job, through the binary, on simulated devices.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod confinement;
+mod example;
+mod findings;
+mod lab;
+mod real_app;
+mod stopping;
+
+use common::{Finished, test_app};
+
+fn hazards(variant: &str) -> String {
+    if variant.is_empty() { test_app("hazards", &[]) } else { test_app("hazards", &["--variant", variant]) }
+}
+
+/// Each step's number, action and target.
+fn actions(run: &Finished, dir: &str) -> Vec<String> {
+    run.read(&format!("{dir}/uis_traversed.log"))
+        .lines()
+        .map(|line| line.split('\t').take(3).collect::<Vec<_>>().join(" "))
+        .collect()
+}
