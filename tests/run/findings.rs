@@ -62,8 +62,9 @@ fn denied_controls_are_not_pressed_and_ignored_ones_not_reported() {
 #[test]
 fn later_batches_follow_from_the_journal_and_findings_state_their_levels() {
     let levels = ["sim:30", "sim:35", "sim:25", "sim:28"].into_iter().flat_map(|level| ["-d", level]);
+    let app = shop(1);
     let run = Workspace::new()
-        .run([&shop(1), "--batch", "2"].into_iter().chain(levels))
+        .run([&app, "--batch", "2"].into_iter().chain(levels))
         .exits(1)
         .says("on sim:25 only trees are compared");
     let findings = run.findings();
