@@ -1,7 +1,10 @@
 //! Every output, each a function of the journals in a result folder.
 
+mod html;
+mod junit;
 mod log_deltas;
 mod logs;
+mod markdown;
 pub mod results;
 pub mod summary;
 mod ui_graph;
@@ -61,6 +64,7 @@ pub fn read_run(folder: &Path, dir: &str) -> Result<Record> {
 pub fn write_all(folder: &Path) -> Result<Results> {
     let contents = Contents::of(folder)?;
     let mut runs = Vec::new();
+    let mut pages = Vec::new();
     let mut untested = Vec::new();
     for entry in &contents.entries {
         match entry {
@@ -74,12 +78,17 @@ pub fn write_all(folder: &Path) -> Result<Results> {
     for dir in &contents.dirs {
         let record = read_run(folder, dir)?;
         write_run(&record)?;
-        runs.push(RunResult::of(&record, dir));
+        let result = RunResult::of(&record, dir);
+        pages.push(html::RunPage::of(&record, &result)?);
+        runs.push(result);
     }
     let cut_short = !contents.entries.is_empty() && !contents.entries.contains(&Entry::End);
     let results = Results::new(runs, untested, cut_short);
     write(&folder.join("results.json"), serde_json::to_string_pretty(&results)? + "\n")?;
     write(&folder.join("results.log"), logs::results_log(&results))?;
+    write(&folder.join("junit.xml"), junit::xml(&results)?)?;
+    write(&folder.join("summary.md"), markdown::summary(&results))?;
+    write(&folder.join("report.html"), html::page(&results, &pages)?)?;
     Ok(results)
 }
 

@@ -120,6 +120,16 @@ pub struct Repeat {
     pub activity: String,
 }
 
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Pass => "PASS",
+            Verdict::Incomplete => "INCOMPLETE",
+            Verdict::Fail => "FAIL",
+        }
+    }
+}
+
 impl Results {
     pub fn new(runs: Vec<RunResult>, untested: Vec<Untested>, cut_short: bool) -> Results {
         let floor = if cut_short || !untested.is_empty() { Verdict::Incomplete } else { Verdict::Pass };

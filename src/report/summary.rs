@@ -11,6 +11,7 @@ use crate::device::DeviceKind;
 use crate::journal::{NoteKind, Stop};
 use crate::text::{self, count, one_line, shell_word, short_class};
 
+pub const CUT_SHORT: &str = "The command was stopped before its last run had ended";
 const MOST_ACTIONS: usize = 8;
 const MOST_NOTES_OF_A_KIND: usize = 3;
 
@@ -42,15 +43,13 @@ pub fn summary(results: &Results, folder: &Path) -> String {
             .iter()
             .map(|untested| format!("{} {}", style("Not tested:").yellow().bold(), several_lines(&untested.summary))),
     );
-    let findings = count(results.causes.len(), "finding");
-    lines.push(match results.verdict {
-        Verdict::Fail => format!("{} {findings}", style("FAIL").red().bold()),
-        Verdict::Incomplete => {
-            format!("{} {findings}, but not everything could be tested", style("INCOMPLETE").yellow().bold())
-        }
-        Verdict::Pass if results.causes.is_empty() => format!("{} no findings", style("PASS").green().bold()),
-        Verdict::Pass => format!("{} {findings}, none of a kind that --fail-on names", style("PASS").green().bold()),
-    });
+    let verdict = style(results.verdict.name()).bold();
+    let verdict = match results.verdict {
+        Verdict::Fail => verdict.red(),
+        Verdict::Incomplete => verdict.yellow(),
+        Verdict::Pass => verdict.green(),
+    };
+    lines.push(format!("{verdict} {}", conclusion(results)));
     lines.push(one_line(&format!("Report: {}", folder.join("report.html").display())));
     if results.verdict == Verdict::Fail {
         lines.push(format!(
@@ -59,6 +58,17 @@ pub fn summary(results: &Results, folder: &Path) -> String {
         ));
     }
     lines.into_iter().dedup().join("\n")
+}
+
+/// What follows the verdict, such as "4 findings".
+pub fn conclusion(results: &Results) -> String {
+    let findings =
+        if results.causes.is_empty() { "no findings".into() } else { count(results.causes.len(), "finding") };
+    match results.verdict {
+        Verdict::Incomplete => format!("{findings}, but not everything could be tested"),
+        Verdict::Pass if !results.causes.is_empty() => format!("{findings}, none of a kind that --fail-on names"),
+        _ => findings,
+    }
 }
 
 fn several_lines(text: &str) -> String {
@@ -88,16 +98,7 @@ pub fn reach(run: &RunResult) -> String {
         .untried_actions
         .filter(|&untried| untried > 0)
         .map(|untried| format!(", with {} untried", count(untried, "action")));
-    let stop = match run.stopped {
-        Some(Stop::Exhausted) => "Nothing more could be reached",
-        Some(Stop::Steps) => "Stopped at the step limit",
-        Some(Stop::Time) => "Stopped at the time limit",
-        Some(Stop::Finished) => "Stopped at the last planned step",
-        Some(Stop::NeverStarted) => "The app did not start",
-        Some(Stop::NoFollower) => "No follower was left",
-        Some(Stop::Trouble) => "The leader dropped out",
-        None => "Cut short",
-    };
+    let stop = stop(run);
     format!(
         "{} in {:.1} s reached {} of {} and {}. {stop}{}.",
         count(run.steps as usize, "step"),
@@ -107,6 +108,19 @@ pub fn reach(run: &RunResult) -> String {
         count(run.screens, "screen"),
         untried.filter(|_| run.stopped != Some(Stop::Finished)).unwrap_or_default(),
     )
+}
+
+pub fn stop(run: &RunResult) -> &'static str {
+    match run.stopped {
+        Some(Stop::Exhausted) => "Nothing more could be reached",
+        Some(Stop::Steps) => "Stopped at the step limit",
+        Some(Stop::Time) => "Stopped at the time limit",
+        Some(Stop::Finished) => "Stopped at the last planned step",
+        Some(Stop::NeverStarted) => "The app did not start",
+        Some(Stop::NoFollower) => "No follower was left",
+        Some(Stop::Trouble) => "The leader dropped out",
+        None => "Cut short",
+    }
 }
 
 /// Such as "crash in Cart on sim:28 and sim:29".
@@ -131,6 +145,11 @@ pub fn title(finding: &FindingResult) -> String {
     format!("{} {place} on {devices}{}", finding.kind.name(), if finding.confirmed { "" } else { " (unconfirmed)" })
 }
 
+pub fn rules(finding: &FindingResult) -> impl Iterator<Item = String> {
+    let rules = finding.rules.iter();
+    rules.map(|rule| format!("Android's rule ({}): {} Fix: {}", rule.name, text::sentence(&rule.effect), rule.fix))
+}
+
 fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
     let skipped = finding.actions.len().saturating_sub(MOST_ACTIONS);
     let earlier = (skipped > 0).then(|| count(skipped, "earlier step"));
@@ -140,12 +159,7 @@ fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
         .chain(finding.actions[skipped..].iter().cloned())
         .join(", ");
     let mut details = vec![finding.summary.clone(), format!("Shown by {actions}")];
-    details.extend(
-        finding
-            .rules
-            .iter()
-            .map(|rule| format!("Android's rule ({}): {} Fix: {}", rule.name, text::sentence(&rule.effect), rule.fix)),
-    );
+    details.extend(rules(finding));
     details.push(format!("lockstep replay {}", shell_word(&folder.join(&finding.repro).to_string_lossy())));
     let title =
         format!("{} {}", style(one_line(&title(finding))).red().bold(), style(format!("[{}]", finding.id)).dim());

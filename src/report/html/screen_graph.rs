@@ -1,0 +1,234 @@
+//! The explorer's screens, what each device saw and touched on them, and the steps between them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::pictures::{Area, Pictures};
+use super::screens::Screens;
+use crate::compare::{self, Kind};
+use crate::journal::{Finding, OutcomeRecord, Reach, Record, ScreenId, StepRecord, Whereabouts};
+use crate::report::results::RunResult;
+use crate::text::{one_line, short_class};
+
+#[derive(Default, Serialize)]
+pub struct ScreenGraph {
+    /// In the order in which they were reached, so a node comes after its parent.
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// By the leader, and its number for the screen.
+    #[serde(skip)]
+    node_numbers: HashMap<(usize, usize), usize>,
+    #[serde(skip)]
+    edge_numbers: HashMap<(usize, usize), usize>,
+}
+
+#[derive(Serialize)]
+struct Node {
+    activity: String,
+    /// The screen that it was first reached from, and the step.
+    parent: Option<usize>,
+    step: u64,
+    /// By device, for those that came here.
+    visits: BTreeMap<usize, Visit>,
+    findings: Vec<Mark>,
+}
+
+#[derive(Serialize)]
+struct Visit {
+    picture: Option<String>,
+    size: [i32; 2],
+    controls: Vec<Control>,
+    #[serde(skip)]
+    control_numbers: HashMap<u64, usize>,
+    #[serde(skip)]
+    screens: HashSet<ScreenId>,
+}
+
+#[derive(Serialize)]
+struct Control {
+    label: String,
+    state: ControlState,
+    /// None for one that came into view after the picture was taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area: Option<Area>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum ControlState {
+    Visited,
+    Unvisited,
+    Absent,
+}
+
+#[derive(Serialize)]
+struct Mark {
+    id: String,
+    kind: Kind,
+    devices: Vec<usize>,
+}
+
+#[derive(Serialize)]
+struct Edge {
+    from: usize,
+    to: usize,
+    /// The first step that took it.
+    step: u64,
+    action: String,
+    devices: BTreeSet<usize>,
+}
+
+impl ScreenGraph {
+    pub fn of(record: &Record, result: &RunResult, screens: &mut Screens, pictures: &Pictures) -> Result<ScreenGraph> {
+        let mut graph = ScreenGraph::default();
+        for step in &record.steps {
+            let from = graph.node(step, step.from);
+            let to = graph.arrival(step, from);
+            for outcome in &step.outcomes {
+                if let Some(from) = from {
+                    graph.touch(from, step, outcome, screens)?;
+                }
+                if let Some(to) = to {
+                    graph.visit(record, [from.unwrap_or(to), to], step, outcome, screens, pictures)?;
+                }
+            }
+        }
+        for finding in &record.findings {
+            let id = &finding.cause.id;
+            let shown_as =
+                result.findings.iter().find(|found| found.id == *id || found.also.iter().any(|also| also.id == *id));
+            if let Some(shown_as) = shown_as {
+                graph.mark(record, finding, &shown_as.id)?;
+            }
+        }
+        Ok(graph)
+    }
+
+    fn node(&self, step: &StepRecord, screen: Option<usize>) -> Option<usize> {
+        self.node_numbers.get(&(step.leader, screen?)).copied()
+    }
+
+    /// The node that the leader reached, which is added if it is new.
+    fn arrival(&mut self, step: &StepRecord, parent: Option<usize>) -> Option<usize> {
+        let leader = step.outcomes.iter().find(|outcome| outcome.device == step.leader)?;
+        let Whereabouts::InApp { activity, .. } = &leader.state else { return None };
+        Some(*self.node_numbers.entry((step.leader, step.to?)).or_insert_with(|| {
+            let activity = one_line(short_class(activity));
+            self.nodes.push(Node {
+                activity,
+                parent,
+                step: step.number,
+                visits: BTreeMap::new(),
+                findings: Vec::new(),
+            });
+            self.nodes.len() - 1
+        }))
+    }
+
+    fn touch(&mut self, node: usize, step: &StepRecord, outcome: &OutcomeRecord, screens: &mut Screens) -> Result<()> {
+        let Some(visit) = self.nodes[node].visits.get_mut(&outcome.device) else { return Ok(()) };
+        if let (Reach::Done, Some(touched)) = (outcome.reach, outcome.touched) {
+            visit.see(touched.0, screens)?;
+            if let Some(control) = screens.control(touched)? {
+                visit.controls[visit.control_numbers[&control.key]].state = ControlState::Visited;
+            }
+        } else if let (Reach::Absent, Some(target)) = (outcome.reach, step.step.screen.zip(step.step.action.target()))
+            && let Some(control) = screens.control(target)?
+        {
+            visit.lacks(control.label.clone(), control.area);
+        }
+        Ok(())
+    }
+
+    fn visit(
+        &mut self,
+        record: &Record,
+        [from, to]: [usize; 2],
+        step: &StepRecord,
+        outcome: &OutcomeRecord,
+        screens: &mut Screens,
+        pictures: &Pictures,
+    ) -> Result<()> {
+        let Whereabouts::InApp { screen, .. } = outcome.state else { return Ok(()) };
+        // A follower that parts from the leader is on some other screen.
+        if outcome.reach != Reach::Done || outcome.parted && outcome.device != step.leader {
+            return Ok(());
+        }
+        let visits = &mut self.nodes[to].visits;
+        match visits.get_mut(&outcome.device) {
+            Some(visit) => visit.see(screen, screens)?,
+            None => {
+                let display = record.screen(screen)?.display;
+                let mut visit = Visit {
+                    picture: pictures.file(outcome.picture.as_ref()),
+                    size: [display.width(), display.height()],
+                    controls: Vec::new(),
+                    control_numbers: HashMap::new(),
+                    screens: HashSet::new(),
+                };
+                visit.see(screen, screens)?;
+                visits.insert(outcome.device, visit);
+            }
+        }
+        if from != to {
+            let edge = *self.edge_numbers.entry((from, to)).or_insert_with(|| {
+                let action = one_line(&step.step.description);
+                self.edges.push(Edge { from, to, step: step.number, action, devices: BTreeSet::new() });
+                self.edges.len() - 1
+            });
+            self.edges[edge].devices.insert(outcome.device);
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, record: &Record, finding: &Finding, id: &str) -> Result<()> {
+        let activity = one_line(short_class(&finding.cause.activity));
+        let steps = record.steps.iter().filter(|step| step.number == finding.step);
+        let is_about_action = matches!(finding.cause.kind, Kind::Navigation | Kind::Crash | Kind::Anr);
+        let ends = steps.flat_map(|step| {
+            let ends = if is_about_action { [step.from, step.to] } else { [step.to, step.from] };
+            ends.map(|screen| self.node(step, screen))
+        });
+        let ends: Vec<usize> = ends.flatten().collect();
+        let Some(&node) = ends.iter().find(|&&node| self.nodes[node].activity == activity).or(ends.first()) else {
+            return Ok(());
+        };
+        let node = &mut self.nodes[node];
+        node.findings.push(Mark { id: id.to_owned(), kind: finding.cause.kind, devices: finding.devices.clone() });
+        if let (Kind::Missing, Some(view)) = (finding.cause.kind, finding.views.first())
+            && let (Whereabouts::InApp { screen, .. }, Some(element)) = (&view.state, view.element)
+        {
+            let screen = record.screen(*screen)?;
+            let area = view.outline.and_then(|bounds| Area::of(bounds, screen.display));
+            let lacking = node.visits.iter_mut().filter(|(device, _)| finding.devices.contains(device));
+            for (_, visit) in lacking.filter(|_| element < screen.elements.len()) {
+                visit.lacks(compare::describe(&screen, element), area);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Visit {
+    fn see(&mut self, screen: ScreenId, screens: &mut Screens) -> Result<()> {
+        let is_pictured = self.screens.is_empty();
+        if self.screens.insert(screen) {
+            for control in screens.controls(screen)? {
+                self.control_numbers.entry(control.key).or_insert_with(|| {
+                    let area = control.area.filter(|_| is_pictured);
+                    self.controls.push(Control { label: control.label.clone(), state: ControlState::Unvisited, area });
+                    self.controls.len() - 1
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn lacks(&mut self, label: String, area: Option<Area>) {
+        if !self.controls.iter().any(|control| control.state == ControlState::Absent && control.label == label) {
+            self.controls.push(Control { label, state: ControlState::Absent, area });
+        }
+    }
+}

@@ -1,0 +1,229 @@
+// The screen graph: a tree of each screen beside the one that it was first reached from, to pan and zoom.
+
+const THUMBNAIL = { width: 120, height: 246 };
+const CELL = { width: 164, height: 340 };
+/** Above a row of thumbnails, for the edges that lead to them. */
+const LANE = 40;
+const LEAVES_PER_ROW = 6;
+/** Each thumbnail is a whole screenshot for the browser to decode. */
+const MOST_PICTURES_IN_VIEW = 80;
+
+/** Screens that lead nowhere new share rows, so that a menu of forty entries does not make a column of forty. */
+function layOut(nodes) {
+  const places = nodes.map(() => ({ children: [], rows: 1 }));
+  const top = { children: [], column: -1, row: 0 };
+  for (const [index, node] of nodes.entries()) (places[node.parent] ?? top).children.push(places[index]);
+  const leaves = (place) => place.children.filter((child) => child.children.length === 0);
+  const branches = (place) => place.children.filter((child) => child.children.length > 0);
+  const leafRows = (place) => Math.ceil(leaves(place).length / LEAVES_PER_ROW);
+  // Parents come before their children, so one pass backwards sizes each subtree and one forwards places it.
+  for (const place of places.toReversed()) {
+    place.rows = branches(place).reduce((rows, child) => rows + child.rows, leafRows(place)) || 1;
+  }
+  for (const place of [top, ...places]) {
+    let row = place.row + leafRows(place);
+    for (const [index, leaf] of leaves(place).entries()) {
+      leaf.column = place.column + 1 + (index % LEAVES_PER_ROW);
+      leaf.row = place.row + Math.floor(index / LEAVES_PER_ROW);
+    }
+    for (const branch of branches(place)) {
+      Object.assign(branch, { column: place.column + 1, row });
+      row += branch.rows;
+    }
+  }
+  return places.map(({ column, row }) => ({ x: column * CELL.width, y: row * CELL.height + LANE }));
+}
+
+/** Moves `world` within `viewport` by dragging, the wheel and keys. `settled` is called once it rests. */
+function panAndZoom(panel, viewport, world, size, settled) {
+  const view = { x: 0, y: 0, scale: 1 };
+  let timer;
+  const move = (x, y) => {
+    view.x += x;
+    view.y += y;
+    world.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`;
+    clearTimeout(timer);
+    timer = setTimeout(settled, 60);
+  };
+  const zoom = (factor, x = viewport.clientWidth / 2, y = viewport.clientHeight / 2) => {
+    const change = clamp(view.scale * factor, 0.01, 5) / view.scale;
+    view.scale *= change;
+    move((view.x - x) * (change - 1), (view.y - y) * (change - 1));
+  };
+  const fit = (least) => {
+    const [width, height] = [viewport.clientWidth, viewport.clientHeight];
+    view.scale = clamp(Math.min((width - 32) / size.width, (height - 16) / size.height), least, 1.2);
+    view.x = Math.max(16, (width - size.width * view.scale) / 2);
+    view.y = Math.max(8, (height - size.height * view.scale) / 2);
+    move(0, 0);
+  };
+  view.shows = ({ x, y }, margin) => {
+    const [left, top] = [view.x + x * view.scale, view.y + y * view.scale];
+    const [right, bottom] = [left + THUMBNAIL.width * view.scale, top + THUMBNAIL.height * view.scale];
+    return Math.min(left, top, viewport.clientWidth - right, viewport.clientHeight - bottom) >= -margin * view.scale;
+  };
+  view.centre = ({ x, y }) => {
+    view.x = viewport.clientWidth / 2 - (x + THUMBNAIL.width / 2) * view.scale;
+    view.y = viewport.clientHeight / 2 - (y + THUMBNAIL.height / 2) * view.scale;
+    move(0, 0);
+  };
+  let pointer;
+  viewport.onpointerdown = (event) => {
+    pointer = event;
+  };
+  viewport.onpointermove = (event) => {
+    if (!event.buttons || event.pointerId !== pointer?.pointerId) return;
+    const [x, y] = [event.clientX - pointer.clientX, event.clientY - pointer.clientY];
+    // A click may slip a little. Capturing the pointer keeps a drag from also being a click.
+    if (!viewport.hasPointerCapture(event.pointerId) && Math.hypot(x, y) < 4) return;
+    viewport.setPointerCapture(event.pointerId);
+    pointer = event;
+    move(x, y);
+  };
+  viewport.onwheel = (event) => {
+    event.preventDefault();
+    const { left, top } = viewport.getBoundingClientRect();
+    zoom(2 ** (-clamp(event.deltaY, -100, 100) / 300), event.clientX - left, event.clientY - top);
+  };
+  bindKeys(panel, viewport, {
+    ArrowLeft: () => move(80, 0),
+    ArrowRight: () => move(-80, 0),
+    ArrowUp: () => move(0, 80),
+    ArrowDown: () => move(0, -80),
+    "+": () => zoom(1.4),
+    "=": () => zoom(1.4),
+    "-": () => zoom(1 / 1.4),
+    0: () => fit(0),
+  });
+  fit(0.5);
+  return view;
+}
+
+function drawEdges({ nodes, edges }, places, device) {
+  const inTree = edges.filter((edge) => nodes[edge.to].parent === edge.from);
+  const parts = inTree.flatMap((edge) => {
+    const [from, to] = [places[edge.from], places[edge.to]];
+    const [trunk, end] = [from.x + (CELL.width + THUMBNAIL.width) / 2, to.x + 14];
+    const d = `M${from.x + THUMBNAIL.width} ${from.y + 24}H${trunk}V${to.y - 24}H${end}V${to.y - 2}m-4 -6l4 6l4 -6`;
+    const label = svg("text", { x: end + 9, y: to.y - 7 }, `step ${edge.step}`);
+    return [svg("path", { d, class: edge.devices.includes(device) ? "" : "untaken" }), label];
+  });
+  return svg("svg", { class: "edges", "aria-hidden": true }, parts);
+}
+
+/** Drawn for the chosen screen alone, since all of them at once could not be followed. */
+function drawOtherEdges({ nodes, edges }, places, device, from) {
+  const others = edges.filter((edge) => edge.from === from && nodes[edge.to].parent !== from);
+  const curves = others
+    .filter((edge) => edge.devices.includes(device))
+    .map((edge) => {
+      const [a, b] = [places[from], places[edge.to]].map(({ x, y }) => ({ x: x + THUMBNAIL.width - 20, y }));
+      return svg("path", { d: `M${a.x} ${a.y}C${a.x} ${a.y - 50} ${b.x} ${b.y - 50} ${b.x} ${b.y - 2}m-4 -6l4 6l4 -6` });
+    });
+  return svg("svg", { class: "edges other", "aria-hidden": true }, curves);
+}
+
+/** Findings show on the devices that have them, and all of them on the leader. */
+function marksOf(node, device) {
+  return node.findings.filter((mark) => device === 0 || mark.devices.includes(device));
+}
+
+function drawNode(node, place, device) {
+  const visit = node.visits[device];
+  const tally = (state) => visit.controls.filter((control) => control.state === state).length;
+  const frame = html("span", { class: "shot blank" }, visit ? "" : "Not reached on this device");
+  if (visit?.size[0] > visit?.size[1]) frame.style.aspectRatio = visit.size.join("/");
+  const marks = [...new Set(marksOf(node, device).map((mark) => mark.kind))];
+  const absent = visit && tally("absent") > 0 ? `, ${tally("absent")} absent` : "";
+  return html(
+    "button",
+    { type: "button", class: marks.length ? "node problem" : "node", style: `left:${place.x}px;top:${place.y}px` },
+    frame,
+    marks.length > 0 && html("span", { class: "tag fail" }, marks.join(", ")),
+    html("b", { title: node.activity }, node.activity),
+    visit && html("small", {}, `${tally("unvisited")} unvisited${absent}`),
+  );
+}
+
+function showPicture(run, frame, visit) {
+  if (!visit?.picture || !frame.matches(".blank")) return;
+  frame.classList.remove("blank");
+  const [width, height] = visit.size;
+  frame.style.width = `${Math.min(THUMBNAIL.width, (THUMBNAIL.height * width) / height)}px`;
+  const marked = visit.controls.filter((control) => control.area);
+  frame.append(
+    html("img", { src: run.pictures + visit.picture, width, height, alt: "", draggable: false, decoding: "async" }),
+    ...marked.map((control) => outline(control.area, control.state)),
+  );
+}
+
+function describeNode(run, index, device, choose) {
+  const { nodes, edges } = run.graph;
+  const node = nodes[index];
+  const list = (heading, items) => (items.length ? [html("h3", {}, heading), html("ul", {}, items)] : []);
+  const findings = marksOf(node, device).map(({ id, kind }) =>
+    html("li", {}, html("a", { href: run.findingLink(id) }, `${kind} ${id}`)),
+  );
+  const controls = (node.visits[device]?.controls ?? []).map(({ label, state }) =>
+    html("li", { class: state }, label, html("span", { class: "dim" }, state === "visited" ? "" : ` ${state}`)),
+  );
+  const ways = edges.filter((edge) => edge.from === index && edge.devices.includes(device));
+  const wayItems = ways.map((edge) => {
+    const button = html("button", { type: "button", class: "link" }, nodes[edge.to].activity);
+    button.onclick = () => choose(edge.to);
+    return html("li", {}, button, html("span", { class: "dim" }, ` by ${edge.action}, step ${edge.step}`));
+  });
+  return [
+    html("h2", {}, node.activity),
+    html("a", { href: run.stepLink(node.step) }, `First reached at step ${node.step}`),
+    ...list("Findings", findings),
+    ...list("Elements", controls),
+    ...list("Leads to", wayItems),
+  ];
+}
+
+function setUpGraph(panel, run) {
+  const { nodes } = run.graph;
+  const [picker, viewport, world, aside] = ["select", ".viewport", ".world", "aside"].map((selector) =>
+    panel.querySelector(selector),
+  );
+  if (nodes.length === 0) return aside.append("No screen was reached.");
+  const places = layOut(nodes);
+  const size = {
+    width: places.reduce((most, { x }) => Math.max(most, x + THUMBNAIL.width), 0),
+    height: places.reduce((most, { y }) => Math.max(most, y - LANE + CELL.height), 0),
+  };
+  let [device, chosen, buttons] = [0, 0, []];
+  const showPictures = () => {
+    const inView = [...nodes.keys()].filter((index) => view.shows(places[index], THUMBNAIL.height));
+    if (inView.length > MOST_PICTURES_IN_VIEW) return;
+    for (const index of inView) showPicture(run, buttons[index].firstChild, nodes[index].visits[device]);
+  };
+  const view = panAndZoom(panel, viewport, world, size, showPictures);
+  const choose = (index) => {
+    buttons[chosen].removeAttribute("aria-current");
+    chosen = index;
+    buttons[chosen].setAttribute("aria-current", true);
+    world.querySelector(".other")?.remove();
+    world.prepend(drawOtherEdges(run.graph, places, device, index));
+    aside.replaceChildren(...describeNode(run, index, device, reveal));
+  };
+  const reveal = (index) => {
+    if (!view.shows(places[index], 0)) view.centre(places[index]);
+    choose(index);
+  };
+  const draw = () => {
+    device = Number(picker.value);
+    buttons = nodes.map((node, index) => {
+      const button = drawNode(node, places[index], device);
+      button.onclick = () => choose(index);
+      button.onfocus = () => button.matches(":focus-visible") && reveal(index);
+      return button;
+    });
+    world.replaceChildren(drawEdges(run.graph, places, device), ...buttons);
+    choose(chosen);
+    showPictures();
+  };
+  picker.onchange = draw;
+  draw();
+}

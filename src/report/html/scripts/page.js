@@ -1,0 +1,54 @@
+// Shows the run and panel that the address names: #ID for a finding, #run0-screens, #run0-timeline/41.
+
+/** Each is called when its panel is first shown, and may return a function that takes later addresses. */
+const PANELS = { findings: setUpFindings, screens: setUpGraph, timeline: setUpTimeline, charts: setUpCharts };
+const readyPanels = new Map();
+const readRuns = new Map();
+
+function runData(section) {
+  if (!readRuns.has(section)) {
+    readRuns.set(section, {
+      ...JSON.parse(section.querySelector("script").textContent),
+      findings: [...section.querySelectorAll(".finding")].map(({ dataset }) => ({ ...dataset, step: +dataset.step })),
+      findingLink: (id) => `#${section.querySelector(`.finding[data-id="${id}"]`).id}`,
+      stepLink: (step) => `#${section.id}-timeline/${step}`,
+    });
+  }
+  return readRuns.get(section);
+}
+
+function showAddress() {
+  const [id, argument] = location.hash.slice(1).split("/");
+  const runs = [...document.querySelectorAll(".run")];
+  const worst = ["fail", "incomplete", "pass"].flatMap((verdict) => runs.filter((run) => run.dataset.verdict === verdict));
+  const named = document.getElementById(id);
+  const target = named?.closest(".run") ? named : worst[0];
+  if (!target) return;
+  const run = target.closest(".run");
+  const panel = target.closest(".panel") ?? run.querySelector(".panel");
+  for (const other of runs) other.hidden = other !== run;
+  for (const other of run.querySelectorAll(".panel")) other.hidden = other !== panel;
+  for (const link of document.querySelectorAll(".tabs a, .runs a")) {
+    link.setAttribute("aria-current", [`#${run.id}`, `#${panel.id}`].includes(link.hash));
+  }
+  const name = panel.dataset.panel;
+  if (!readyPanels.has(panel)) readyPanels.set(panel, PANELS[name]?.(panel, name !== "findings" && runData(run)));
+  readyPanels.get(panel)?.(argument, target);
+  if (target.matches(".finding")) {
+    target.scrollIntoView();
+    target.focus({ preventScroll: true });
+  } else if (target === panel && name !== "findings") {
+    run.querySelector(".tabs").scrollIntoView();
+  }
+}
+
+function switchTheme() {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = isDark ? "light" : "dark";
+}
+
+document.documentElement.classList.add("has-script");
+document.getElementById("theme").onclick = switchTheme;
+addEventListener("hashchange", showAddress);
+showAddress();

@@ -1,0 +1,78 @@
+// The timeline: one step at a time, on all devices at once.
+
+function drawOutcome(run, name, outcome) {
+  const isTrouble = outcome?.crashed || outcome?.parted;
+  const result = outcome?.result ?? "sat out";
+  const url = outcome?.picture && run.pictures + outcome.picture;
+  const picture = url
+    ? html(
+        "a",
+        { class: "shot", href: url },
+        html("img", { src: url, alt: `The screen of ${name}` }),
+        outcome.next && outline(outcome.next, "target"),
+      )
+    : html("div", { class: "shot blank" }, result);
+  const lines = outcome?.log?.map((line) => html("span", {}, line));
+  return html(
+    "figure",
+    { class: isTrouble ? "problem" : "" },
+    html("figcaption", {}, html("b", {}, name), " ", html("span", { class: "dim", title: result }, result)),
+    picture,
+    lines && html("pre", { tabindex: 0 }, lines),
+  );
+}
+
+function setUpTimeline(panel, run) {
+  const moments = run.timeline;
+  if (moments.length === 0) return;
+  const [slider, heading, stage] = ["input", "h2", ".moment"].map((selector) => panel.querySelector(selector));
+  const findings = Map.groupBy(run.findings, (finding) => finding.step);
+  const events = moments.map((moment) => {
+    if (findings.has(moment.step) || moment.outcomes.some((outcome) => outcome.crashed)) return "trouble";
+    if (moment.outcomes.some((outcome) => outcome.parted)) return "parted";
+    return moment.restart ? "restart" : "";
+  });
+  const ticks = ["restart", "parted", "trouble"].map((kind) => {
+    const d = events.map((event, index) => (event === kind ? `M${index} 0v1` : "")).join("");
+    return svg("path", { class: kind, d });
+  });
+  const viewBox = `0 0 ${Math.max(1, moments.length - 1)} 1`;
+  panel.querySelector(".track").append(svg("svg", { viewBox, preserveAspectRatio: "none" }, ticks));
+  slider.max = moments.length - 1;
+
+  const show = (index) => {
+    slider.value = index;
+    const { step, action, outcomes } = moments[slider.valueAsNumber];
+    const links = (findings.get(step) ?? []).map(({ id, kind }) =>
+      html("a", { class: "tag fail", href: run.findingLink(id) }, kind),
+    );
+    heading.replaceChildren(html("b", {}, `Step ${step}`), ` after ${action} `, ...links);
+    slider.setAttribute("aria-valuetext", `Step ${step}`);
+    const outcomeOf = (device) => outcomes.find((outcome) => outcome.device === device);
+    stage.replaceChildren(...run.devices.map((name, device) => drawOutcome(run, name, outcomeOf(device))));
+  };
+  // Browsers limit how often the address may change, and a held key would pass that limit.
+  let timer;
+  const go = (index) => {
+    if (index < 0) return;
+    show(index);
+    clearTimeout(timer);
+    const link = run.stepLink(moments[slider.valueAsNumber].step);
+    timer = setTimeout(() => panel.offsetParent && history.replaceState(null, "", link), 300);
+  };
+  const isEvent = (event) => event === "trouble" || event === "parted";
+  slider.oninput = () => go(slider.valueAsNumber);
+  bindKeys(panel, document, {
+    ArrowLeft: () => go(slider.valueAsNumber - 1),
+    ArrowRight: () => go(slider.valueAsNumber + 1),
+    Home: () => go(0),
+    End: () => go(moments.length - 1),
+    n: () => go(events.findIndex((event, index) => index > slider.valueAsNumber && isEvent(event))),
+    p: () => go(events.findLastIndex((event, index) => index < slider.valueAsNumber && isEvent(event))),
+  });
+  show(0);
+  return (step) => {
+    const index = moments.findIndex((moment) => String(moment.step) === step);
+    if (index >= 0) show(index);
+  };
+}
