@@ -46,6 +46,7 @@ const BROKEN: &[Case] = &[
     case("NewJavaMethod", below::<35>, "NoSuchMethodError: No interface method removeFirst()Ljava/lang/Object; in class Ljava/util/List;", "missing-api"),
     case("NewJavaClass", below::<26>, "ClassNotFoundException: Didn't find class \"java.time.LocalDate\"", "missing-api"),
     case("OldJavaMethods", |_, _| false, "", ""),
+    case("Proxy", |_, _| false, "", ""),
     case("HostClasses", |_, _| false, "", ""),
     case("Exemptions", |_, _| false, "", ""),
     case("PendingIntent", from::<31>, "IllegalArgumentException: org.lockstep.rules: Targeting S+", "pending-intent-mutability"),

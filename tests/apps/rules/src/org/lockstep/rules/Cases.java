@@ -22,8 +22,10 @@ import android.view.WindowMetrics;
 import android.widget.Button;
 import android.widget.LinearLayout;
 import android.widget.ScrollView;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.InvalidPathException;
 import java.time.LocalDate;
@@ -157,6 +159,20 @@ public final class Cases extends Activity implements View.OnClickListener {
     } catch (RuntimeException e) {
       say("ok");
     }
+  }
+
+  /** The JDK builds a proxy from parts that are newer than some levels. */
+  void tryProxy() {
+    InvocationHandler handler =
+        new InvocationHandler() {
+          @Override
+          public Object invoke(Object proxy, Method method, Object[] args) {
+            say("ok");
+            return null;
+          }
+        };
+    Class<?>[] faces = {Runnable.class};
+    ((Runnable) Proxy.newProxyInstance(getClassLoader(), faces, handler)).run();
   }
 
   void tryHostClasses() {
