@@ -12,6 +12,7 @@ pub use limits::uses_web_view;
 use serde::{Deserialize, Serialize};
 
 use crate::device::Intent;
+use crate::instrument::Method;
 
 /// One build of one app.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,4 +46,7 @@ pub struct App {
     pub simulator_limits: Vec<String>,
     /// It was named by its package and is on the devices already, so it is never installed or removed.
     pub preinstalled: bool,
+    /// In a copy with probes: the methods that have one.
+    #[serde(skip)]
+    pub probed_methods: Option<Vec<Method>>,
 }

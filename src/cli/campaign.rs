@@ -1,6 +1,7 @@
 //! What `run` and `replay` share: getting devices ready, performing runs, stopping early, and the closing report.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +13,7 @@ use super::{Exit, devices, print};
 use crate::config::Plan;
 use crate::device::sim::{self, Jdk, Toolchain, confine};
 use crate::device::{Address, DeviceError, Notice, adb};
+use crate::instrument;
 use crate::journal::invocation::{Entry, Invocation};
 use crate::journal::repro::Repro;
 use crate::report::results::{Results, Verdict};
@@ -93,6 +95,17 @@ impl Campaign {
             );
         }
         devices::agree_to_replace(cast, self.plan, &mut self.agreed).await
+    }
+
+    /// With `--coverage`, gives each device a copy of its build with probes in it.
+    pub async fn add_probes(&self, cast: &mut Cast) -> Result<()> {
+        let Some(probes) = &self.plan.probes else { return Ok(()) };
+        for member in cast.members.iter_mut().map(Arc::make_mut) {
+            for app in [&mut member.app].into_iter().chain(&mut member.earlier_app) {
+                *app = Arc::new(instrument::probed(app, probes, &self.progress.notifier()).await?);
+            }
+        }
+        Ok(())
     }
 
     /// Downloads and builds what the simulated devices need.

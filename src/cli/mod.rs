@@ -12,6 +12,7 @@ mod progress;
 mod replay;
 mod results;
 mod run;
+mod score;
 mod sim_host;
 
 use std::io::Write;
@@ -70,6 +71,8 @@ enum Command {
     Diff(diff::Args),
     /// Write a copy of an APK that logs its methods, event handlers and sensitive calls
     Instrument(instrument::Args),
+    /// Say how near a run came to the events that reproduce a bug
+    Score(score::Args),
     /// List the crashes and ANRs in a saved logcat
     Crashes(crashes::Args),
     /// Write a commented config.toml
@@ -114,6 +117,7 @@ async fn dispatch(command: Command) -> Result<Exit> {
         Command::Completions(args) => housekeeping::completions(args),
         Command::Inspect(args) => inspect::run(args).await,
         Command::Diff(args) => diff::run(args),
+        Command::Score(args) => score::run(args),
         Command::Instrument(args) => instrument::run(args).await,
         Command::Crashes(args) => crashes::run(args),
         Command::SimHost(args) => sim_host::run(args).await,

@@ -37,6 +37,9 @@ pub struct Args {
     /// R8's mapping.txt for the build
     #[arg(long, value_name = "FILE")]
     mapping: Vec<PathBuf>,
+    /// Add probes to the app, and record the events that the repro causes
+    #[arg(long)]
+    coverage: bool,
     /// Agree to lose the data of an app that is installed already
     #[arg(long)]
     replace: bool,
@@ -63,6 +66,7 @@ pub async fn run(args: Args) -> Result<Exit> {
     let flags = Settings {
         out: args.out.clone(),
         mapping: args.mapping.clone(),
+        coverage: args.coverage.then_some(true),
         replace: args.replace.then_some(true),
         keep_installed: args.keep_installed.then_some(true),
         no_agent: args.no_agent.then_some(true),
@@ -87,10 +91,11 @@ pub async fn run(args: Args) -> Result<Exit> {
             Some(earlier) => Arc::new(open_app(earlier, &choice).await?),
             None => own_apps.values().next().context("the repro names no build")?.clone(),
         };
-        for cast in (Casting { plan, app, against: None, own_apps: &own_apps, phones: &choice.phones })
+        for mut cast in (Casting { plan, app, against: None, own_apps: &own_apps, phones: &choice.phones })
             .casts(&plan.devices, None)?
         {
             campaign.check(&cast).await?;
+            campaign.add_probes(&mut cast).await?;
             campaign.prepare(&cast).await?;
             replays.push((repro, plan, cast));
         }

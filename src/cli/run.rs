@@ -76,13 +76,14 @@ pub async fn run_with(settings: Settings, json: bool) -> Result<Exit> {
             let casting = Casting { plan, app, against: against.clone(), own_apps: &own_apps, phones: &choice.phones };
             let shards_for_each_run =
                 plan.shard.map_or(1, |shard| shard.count as usize / (sources.len() * plan.runs as usize));
-            let casts = casting
+            let mut casts = casting
                 .casts(&devices, choice.leader.as_ref())?
                 .into_iter()
                 .flat_map(|cast| cast.split(shards_for_each_run))
                 .collect_vec();
-            for cast in &casts {
+            for cast in &mut casts {
                 campaign.check(cast).await?;
+                campaign.add_probes(cast).await?;
             }
             anyhow::Ok(casts)
         };

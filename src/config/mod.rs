@@ -18,6 +18,7 @@ pub use values::{LeaderChoice, Shard, Span, StrategyName};
 
 use crate::compare::Kind;
 use crate::device::{DeviceSpec, Permissions};
+use crate::instrument::Probes;
 use crate::screen::Selector;
 use crate::text;
 
@@ -58,6 +59,7 @@ pub struct Plan {
     pub fail_on: Vec<Kind>,
     pub min_activities: usize,
     pub ignore: Vec<Selector>,
+    pub probes: Option<Probes>,
 
     pub keep_installed: bool,
     pub replace: bool,
@@ -149,6 +151,12 @@ impl TryFrom<Settings> for Plan {
             fail_on: settings.fail_on,
             min_activities: settings.min_activities.unwrap_or(0),
             ignore: settings.ignore,
+            probes: (on(settings.coverage) || !settings.probes.is_empty()).then_some(Probes {
+                probes: settings.probes,
+                include: settings.include,
+                exclude: settings.exclude,
+                every_call: false,
+            }),
             keep_installed: on(settings.keep_installed),
             replace: on(settings.replace),
             reboot: on(settings.reboot),

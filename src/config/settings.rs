@@ -8,11 +8,13 @@ use serde::Deserialize;
 use super::values::{LeaderChoice, Shard, Span, StrategyName};
 use crate::compare::Kind;
 use crate::device::{DeviceSpec, Permissions};
+use crate::instrument::ProbeKind;
 use crate::screen::Selector;
 
 const DEVICES: &str = "Devices";
 const EXPLORING: &str = "Exploring";
 const JUDGING: &str = "Judging";
+const PROBING: &str = "Coverage";
 const PHONES: &str = "Phones and emulators";
 const SIMULATED: &str = "Simulated devices";
 
@@ -117,6 +119,19 @@ pub struct Settings {
     #[arg(skip)]
     pub ignore: Vec<Selector>,
 
+    /// Add probes to the app, and report the methods, event handlers and sensitive calls that ran
+    #[arg(long, switch = true, help_heading = PROBING)]
+    pub coverage: Option<bool>,
+    /// Add only these kinds of probe; implies --coverage
+    #[arg(long, value_name = "KINDS", value_enum, value_delimiter = ',', help_heading = PROBING)]
+    pub probes: Vec<ProbeKind>,
+    /// A package or class to probe, in which * is any text [default: the app's own packages]
+    #[arg(long, value_name = "PATTERN", help_heading = PROBING)]
+    pub include: Vec<String>,
+    /// A package or class to leave without probes
+    #[arg(long, value_name = "PATTERN", help_heading = PROBING)]
+    pub exclude: Vec<String>,
+
     /// Never clear or remove the app
     #[arg(long, switch = true, help_heading = PHONES)]
     pub keep_installed: Option<bool>,
@@ -168,8 +183,8 @@ impl Settings {
         fill! {
             values: against upgrade out deadline shard leader matrix follow_leader permissions strategy random seed steps
                 time testing_time num_runs setup no_confirm accepted min_activities keep_installed replace reboot
-                press_risky no_agent agent_jar sim_network unconfined batch;
-            lists: apps devices deny allow mapping fail_on ignore
+                press_risky no_agent agent_jar sim_network unconfined batch coverage;
+            lists: probes include exclude apps devices deny allow mapping fail_on ignore
         }
         self
     }

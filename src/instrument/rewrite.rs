@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, json};
 
 use crate::app::App;
-use crate::device::sim::{Jdk, Toolchain};
+use crate::device::sim::{Jdk, Toolchain, source_version};
 use crate::device::{Notice, Notify};
 use crate::{cache, process, text};
 
@@ -27,8 +27,7 @@ pub enum ProbeKind {
     Calls,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Probes {
     /// The kinds of probe to add [default: all]
     #[arg(long, value_enum, value_delimiter = ',', value_name = "KINDS")]
@@ -94,8 +93,22 @@ pub async fn instrument(app: &App, probes: &Probes, folder: &Path, notify: &Noti
     java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(toolchain.class_path()?);
     let output = java.arg("lockstep.instrument.Main").arg(folder).output().await.context("cannot run java")?;
     ensure!(output.status.success(), "cannot add probes to {name}:\n{}", text::decode(&output.stderr));
+    read_answer(app, folder)
+}
+
+/// The app with probes in it, which stays in the cache for the next run.
+pub async fn probed(app: &App, probes: &Probes, notify: &Notify) -> Result<App> {
+    let inputs = [&app.build, &format!("{probes:?}"), &source_version("src/main/java/lockstep/instrument")];
+    let name = format!("probed-{}", text::digest(inputs, 20));
+    let folder = cache::entry(name, async |folder| instrument(app, probes, folder, notify).await.map(drop)).await;
+    notify(Notice::Done);
+    let Instrumented { apks, methods, .. } = read_answer(app, &folder?)?;
+    Ok(App { source: app.source.clone(), probed_methods: Some(methods), ..App::from_apks(apks)? })
+}
+
+fn read_answer(app: &App, folder: &Path) -> Result<Instrumented> {
     match serde_json::from_slice(&fs::read(folder.join("answer.json"))?)? {
-        Answer::Refused(reason) => bail!("cannot add probes to {name}: {reason}"),
+        Answer::Refused(reason) => bail!("cannot add probes to {}: {reason}", app.source.display()),
         Answer::Done(done) => Ok(Instrumented {
             apks: (0..app.apks.len()).map(|index| folder.join(format!("{index}.apk"))).collect(),
             ..done

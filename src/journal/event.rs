@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::app::App;
 use crate::compare::Kind;
 use crate::device::{DeviceInfo, Permissions, Resources, RuleHit};
+use crate::instrument::Method;
 use crate::screen::{Action, Rect, Screen};
 
 /// A screen is written once, and named by this number from then on.
@@ -22,6 +23,11 @@ pub enum Event {
     },
     /// Followers that take a step later, from the journal, add a second event with the same leader and number.
     Step(Box<StepRecord>),
+    /// The methods that have probes in one build. The log counts them from 1.
+    Probed {
+        build: String,
+        methods: Vec<Method>,
+    },
     /// What an upgrade's warm-up did.
     WarmUp {
         path: Vec<StoredStep>,

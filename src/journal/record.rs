@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::{Event, Exploration, Finding, Header, Note, ScreenId, StepRecord, StoredStep, check_format, lines};
+use crate::instrument::Method;
 use crate::screen::{Screen, Step};
 
 pub struct Record {
@@ -18,6 +19,8 @@ pub struct Record {
     /// By number and then by leader, each with the outcomes of all devices that took it.
     pub steps: Vec<StepRecord>,
     pub warm_up: Vec<StoredStep>,
+    /// By build. Empty without `--coverage`.
+    pub probed: HashMap<String, Vec<Method>>,
     /// In the order of their first sighting.
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
@@ -54,6 +57,7 @@ impl Record {
                     Some(earlier) => earlier.outcomes.extend(step.outcomes),
                     None => drop(steps.insert((step.number, step.leader), *step)),
                 },
+                Event::Probed { build, methods } => drop(record.probed.insert(build, methods)),
                 Event::WarmUp { path } => record.warm_up = path,
                 Event::Finding(finding) => {
                     // The id becomes a file name and a link.
@@ -118,6 +122,7 @@ impl Record {
             header,
             steps: Vec::new(),
             warm_up: Vec::new(),
+            probed: HashMap::new(),
             findings: Vec::new(),
             notes: Vec::new(),
             troubles: Vec::new(),

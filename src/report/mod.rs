@@ -1,5 +1,6 @@
 //! Every output, each a function of the journals in a result folder.
 
+pub mod coverage;
 mod html;
 mod junit;
 mod log_deltas;
@@ -96,7 +97,11 @@ fn write_run(record: &Record) -> Result<()> {
     let folder = record.folder();
     write(&folder.join("adb_logcat.log"), logs::logcat(record)?)?;
     write(&folder.join("uis_traversed.log"), logs::traversal(record))?;
+    let traces = coverage::Traces::of(record);
     for (device, name) in device_file_names(record).iter().enumerate() {
+        for (file, content) in traces.iter().flat_map(|traces| traces.files(device, name)) {
+            write(&folder.join(file), content)?;
+        }
         write(&folder.join(format!("adb_logcat_{name}.log")), logs::device_logcat(record, device))?;
         write(&folder.join(format!("uis_traversed_{name}.log")), logs::device_traversal(record, device)?)?;
         let graph = UiGraph::of(record, device)?;

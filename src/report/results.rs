@@ -1,10 +1,11 @@
 //! What a run came to: the content of `results.json`, which every other summary builds on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::coverage::{Coverage, Traces};
 use super::log_deltas;
 use crate::compare::Kind;
 use crate::device::{DeviceKind, RuleHit};
@@ -70,6 +71,8 @@ pub struct RunResult {
     pub devices: Vec<DeviceResult>,
     pub findings: Vec<FindingResult>,
     pub notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
 }
 
 #[derive(Debug, Serialize)]
@@ -111,6 +114,9 @@ pub struct FindingResult {
     /// What to do after starting the app afresh.
     pub actions: Vec<String>,
     pub rules: Vec<RuleHit>,
+    /// With `--coverage`: by device, the code that it alone ran at this step.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub only_on: BTreeMap<String, Vec<String>>,
     pub repro: String,
 }
 
@@ -155,6 +161,7 @@ impl RunResult {
         });
         let stopped =
             record.explorations.iter().map(|exploration| exploration.stop).max_by_key(|&stop| stop != Stop::Exhausted);
+        let traces = Traces::of(record);
         let mut result = RunResult {
             package: header.app.package.clone(),
             app: header.app.source.display().to_string(),
@@ -173,8 +180,9 @@ impl RunResult {
             exhausted: stopped == Some(Stop::Exhausted),
             stopped,
             devices: (0..header.devices.len()).map(|device| device_result(record, device)).collect(),
-            findings: findings(record, dir),
+            findings: findings(record, dir, traces.as_ref()),
             notes: notes(record),
+            coverage: traces.map(|traces| traces.coverage()),
         };
         result.incomplete = result.gaps(record);
         result.verdict = match result.findings.iter().any(|finding| finding.fails) {
@@ -251,7 +259,7 @@ fn device_result(record: &Record, device: usize) -> DeviceResult {
     }
 }
 
-fn findings(record: &Record, dir: &str) -> Vec<FindingResult> {
+fn findings(record: &Record, dir: &str, traces: Option<&Traces>) -> Vec<FindingResult> {
     let reported = record.findings.iter().filter(|finding| is_reported(finding));
     let reported =
         reported.sorted_by_key(|finding| (finding.cause.kind, finding.path.len(), &finding.cause.id)).collect_vec();
@@ -278,7 +286,8 @@ fn findings(record: &Record, dir: &str) -> Vec<FindingResult> {
         let repeats = groups[&cause_of(finding)].iter().skip(1);
         let also =
             repeats.map(|repeat| Repeat { id: repeat.cause.id.clone(), activity: repeat.cause.activity.clone() });
-        finding_result(record, dir, finding, also.collect())
+        let only_on = traces.map(|traces| traces.only_on(finding)).unwrap_or_default();
+        FindingResult { only_on, ..finding_result(record, dir, finding, also.collect()) }
     };
     firsts.map(result).collect()
 }
@@ -304,6 +313,7 @@ fn finding_result(record: &Record, dir: &str, finding: &Finding, also: Vec<Repea
         values: cause.values.clone(),
         actions: actions.map(|step| step.description.clone()).collect(),
         rules: finding.rules.clone(),
+        only_on: BTreeMap::new(),
         repro: format!("{dir}/repro/{}.json", cause.id),
     }
 }

@@ -160,6 +160,7 @@ fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
         .join(", ");
     let mut details = vec![finding.summary.clone(), format!("Shown by {actions}")];
     details.extend(rules(finding));
+    details.extend(finding.only_on.iter().map(|(device, code)| format!("Only {device} ran: {}", code.join("; "))));
     details.push(format!("lockstep replay {}", shell_word(&folder.join(&finding.repro).to_string_lossy())));
     let title =
         format!("{} {}", style(one_line(&title(finding))).red().bold(), style(format!("[{}]", finding.id)).dim());
@@ -172,7 +173,8 @@ fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
 
 /// Notes that limit what the run shows are spelt out; the rest are counted.
 fn note_lines(run: &RunResult) -> Vec<String> {
-    let (mut lines, mut counted) = (Vec::new(), Vec::new());
+    let coverage = run.coverage.iter().flat_map(|coverage| coverage.sentences());
+    let (mut lines, mut counted) = (coverage.map(|sentence| one_line(&sentence)).collect_vec(), Vec::new());
     for notes in run.notes.chunk_by(|a, b| a.kind == b.kind) {
         let noun = match notes[0].kind {
             NoteKind::NotFollowed => "unfollowed step",

@@ -133,6 +133,11 @@ impl Run<'_> {
             started: Instant::now(),
             explore_until: self.explore_until,
         };
+        for app in members.iter().map(|member| &member.app).unique_by(|app| &app.build) {
+            if let Some(methods) = app.probed_methods.clone() {
+                stage.journal.append(&Event::Probed { build: app.build.clone(), methods })?;
+            }
+        }
         for (seat, device) in open::open(self.cast, plan, self.notify).await?.into_iter().enumerate() {
             if let Some(Err(error)) = &device {
                 members

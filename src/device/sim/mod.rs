@@ -19,7 +19,7 @@ pub use levels::{NEWEST, OLDEST, OLDEST_WITH_PIXELS, release};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-pub use toolchain::{Toolchain, is_downloaded};
+pub use toolchain::{Toolchain, is_downloaded, source_version};
 
 use super::{
     Conditions, Data, Device, DeviceError, DeviceInfo, DeviceKind, Input, Notify, Observation, Permissions, Resources,

@@ -22,7 +22,7 @@ use crate::{cache, process, text};
 struct Sources;
 
 /// Changes when any embedded file under `prefix` does.
-pub(super) fn source_version(prefix: &str) -> String {
+pub fn source_version(prefix: &str) -> String {
     let names = Sources::iter().filter(|name| name.starts_with(prefix) || name == "pom.xml").sorted();
     text::digest(names.filter_map(|name| Sources::get(&name)).map(|file| file.metadata.sha256_hash()), 12)
 }

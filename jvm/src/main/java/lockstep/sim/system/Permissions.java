@@ -1,5 +1,6 @@
 package lockstep.sim.system;
 
+import android.content.Context;
 import android.content.Intent;
 import android.content.pm.PackageManager;
 import android.content.pm.PermissionInfo;
@@ -151,6 +152,11 @@ public final class Permissions implements Service {
           "checkUidPermission" ->
           isAboutApp(call) ? result(permissionIn(call)) : PackageManager.PERMISSION_DENIED;
       case "shouldShowRequestPermissionRationale" -> DENIED.equals(answers.get(permissionIn(call)));
+      // Level 37 asks this first, and shows no dialog unless something is requestable.
+      case "getPermissionRequestState" ->
+          isGranted(permissionIn(call))
+              ? Context.PERMISSION_REQUEST_STATE_GRANTED
+              : Context.PERMISSION_REQUEST_STATE_REQUESTABLE;
       case "getPermissionInfo" -> info(call.arg(0));
       default -> UNANSWERED;
     };
