@@ -64,15 +64,16 @@ pub struct Score {
     pub nearest: usize,
 }
 
-pub fn score(pivots: &[Event], processes: &[Vec<&Event>]) -> Score {
+/// `processes` hold the time of each event, and the event.
+pub fn score(pivots: &[Event], processes: &[Vec<(&str, &Event)>]) -> Score {
     let in_order = |wanted: &[Event]| {
-        let reached = |events: &Vec<&Event>| {
+        let reached = |events: &Vec<(&str, &Event)>| {
             let mut events = events.iter();
-            wanted.iter().take_while(|pivot| events.any(|event| event.identity() == pivot.identity())).count()
+            wanted.iter().take_while(|pivot| events.any(|(_, event)| event.identity() == pivot.identity())).count()
         };
         processes.iter().map(reached).max().unwrap_or(0)
     };
-    let runs = processes.iter().flatten().map(|event| event.identity()).counts();
+    let runs = processes.iter().flatten().map(|(_, event)| event.identity()).counts();
     Score {
         pivots: pivots.iter().map(|pivot| runs.get(&pivot.identity()).copied().unwrap_or(0)).collect(),
         pairs: pivots.windows(2).map(|pair| in_order(pair) == 2).collect(),

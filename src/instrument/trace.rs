@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Event, Method};
+use super::{Code, Event, Method};
 use crate::logcat::Line;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -61,8 +61,7 @@ impl<'a> Trace<'a> {
     /// From log lines in order, each with its step.
     pub fn read<'b>(methods: &'a [Method], log: impl IntoIterator<Item = (u64, &'b str)>) -> Trace<'a> {
         let entry = |(step, text): (u64, &str)| {
-            // Most lines are not ours, and this is far cheaper than parsing them.
-            let line = Line::parse(Some(text).filter(|text| text.contains("InstruAPK") || text.contains("Lockstep"))?)?;
+            let line = Line::parse(Some(text).filter(|text| is_probe_line(text))?)?;
             let time = line.time.and_then(|time| time.split(' ').nth(1)?.get(..8)).unwrap_or("00:00:00").to_owned();
             let hit = Hit::parse(&line).filter(|hit| !matches!(hit, Hit::Method(index) if *index >= methods.len()))?;
             Some(Entry { step, pid: line.pid, time, hit })
@@ -133,29 +132,44 @@ impl<'a> Trace<'a> {
         processes.into_iter().map(|(_, events)| events.map(|(_, event)| event).collect()).collect()
     }
 
+    /// All that ran, in order, each with its step.
+    pub fn code(&self) -> impl Iterator<Item = (u64, Code)> {
+        self.entries.iter().map(|entry| (entry.step, self.name(&entry.hit)))
+    }
+
+    pub fn code_at(&self, step: u64) -> impl Iterator<Item = Code> {
+        let so_far = self.until(step);
+        so_far[so_far.partition_point(|entry| entry.step < step)..].iter().map(|entry| self.name(&entry.hit)).unique()
+    }
+
     /// What ran here at `step` and not on `other`, in the order that it ran.
     ///
     /// A method is logged once in a process, so it is left out if `other` has run it at any time in its current one.
-    pub fn only_here(&self, other: &Trace, step: u64) -> Vec<String> {
-        let so_far = &other.entries[..other.entries.partition_point(|entry| entry.step <= step)];
+    pub fn only_here(&self, other: &Trace, step: u64) -> Vec<Code> {
+        let so_far = other.until(step);
         let process = so_far.last().and_then(|entry| entry.pid);
-        let theirs: HashSet<String> = (so_far.iter())
+        let theirs: HashSet<Code> = (so_far.iter())
             .filter(|entry| entry.step == step || matches!(entry.hit, Hit::Method(_)) && entry.pid == process)
-            .map(|entry| other.describe(&entry.hit))
+            .map(|entry| other.name(&entry.hit))
             .collect();
-        let ours = self.entries.iter().filter(|entry| entry.step == step).map(|entry| self.describe(&entry.hit));
-        ours.filter(|hit| !theirs.contains(hit)).unique().collect()
+        let ours = self.code_at(step).filter(|code| !theirs.contains(code)).collect_vec();
+        ours.iter().filter(|code| !ours.iter().any(|other| code.repeats(other))).cloned().collect()
     }
 
-    /// By name, since two versions of an app number their methods differently.
-    fn describe(&self, hit: &Hit) -> String {
+    fn until(&self, step: u64) -> &[Entry] {
+        &self.entries[..self.entries.partition_point(|entry| entry.step <= step)]
+    }
+
+    fn name(&self, hit: &Hit) -> Code {
         match hit {
-            Hit::Method(index) => {
-                let Method { owner, name, parameters } = &self.methods[*index];
-                format!("method {owner}.{name}{parameters}")
-            }
-            Hit::Event(event) => format!("handler {}", event.handler.replace('/', ".")),
-            Hit::Call(Call { kind, called, caller }) => format!("{kind} call {called} in {caller}"),
+            Hit::Method(index) => (&self.methods[*index]).into(),
+            Hit::Event(event) => event.into(),
+            Hit::Call(call) => call.into(),
         }
     }
+}
+
+/// Whether a line may be a probe's. Most are not, and this is far cheaper than parsing them.
+pub fn is_probe_line(line: &str) -> bool {
+    ["InstruAPK", "LockstepEvent", "LockstepCall"].iter().any(|tag| line.contains(tag))
 }

@@ -1,16 +1,16 @@
 //! What the probes of `--coverage` add to a run's outputs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::instrument::{Call, Share, Trace, event_log, locations_json, signature_json};
-use crate::journal::{Finding, Record};
-use crate::text::count;
+use crate::instrument::{Call, Code, CodeKind, Share, Trace, event_log, locations_json, signature_json};
+use crate::journal::{Finding, Reach, Record, StepRecord};
+use crate::text::{self, count};
 
-/// How many lines of each device's own code stand beside a finding.
-const MOST_ONLY_ON: usize = 8;
+const MOST_IN_LIKELY_PLACE: usize = 12;
+const MOST_IN_SUMMARY: usize = 5;
 
 type ByDevice<T> = BTreeMap<String, T>;
 
@@ -22,6 +22,26 @@ pub struct Coverage {
     pub devices: ByDevice<DeviceCoverage>,
     /// Sensitive calls that another build made and the leader's never did.
     pub new_calls: Vec<Call>,
+    pub differences: Vec<Difference>,
+}
+
+/// Code that ran at a step which other devices took too, and that those never ran.
+#[derive(Debug, Serialize)]
+pub struct Difference {
+    #[serde(flatten)]
+    pub code: Code,
+    pub step: u64,
+    pub on: BTreeSet<String>,
+    pub not_on: BTreeSet<String>,
+}
+
+/// What ran at the step where a finding was first seen.
+#[derive(Debug, Serialize)]
+pub struct LikelyPlace {
+    /// On the device that shows the problem.
+    pub handlers: Vec<Code>,
+    /// What each of the two compared devices alone ran.
+    pub only_on: ByDevice<Vec<Code>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -76,18 +96,57 @@ impl<'a> Traces<'a> {
             methods_hit: named().map(|(name, trace)| (name, trace.coverage().hit)).collect(),
             devices: named().map(|(name, trace)| (name, device_coverage(trace))).collect(),
             new_calls: new_calls.unique().cloned().collect(),
+            differences: self.differences(),
         }
     }
 
-    /// For the two devices that a finding compares: what each alone ran at its step.
-    pub fn only_on(&self, finding: &Finding) -> ByDevice<Vec<String>> {
-        let Some(follower) = finding.follower else { return ByDevice::new() };
+    /// Only what the other device never ran at all counts, since a background thread may run a step late.
+    fn differences(&self) -> Vec<Difference> {
+        let followers = (1..self.traces.len()).filter(|_| self.record.header.follow_leader);
+        let ran = self.traces.iter().map(|trace| trace.code().map(|(_, code)| code).collect::<HashSet<_>>());
+        let ran = ran.collect_vec();
+        let mut found: Vec<Difference> = Vec::new();
+        let mut places: HashMap<Code, usize> = HashMap::new();
+        for follower in followers {
+            let steps = self.record.steps.iter().filter(|step| took(step, 0) && took(step, follower));
+            let steps: HashSet<u64> = steps.map(|step| step.number).collect();
+            for (here, other) in [(0, follower), (follower, 0)] {
+                let alone = self.traces[here].code();
+                for (step, code) in alone.filter(|(step, code)| steps.contains(step) && !ran[other].contains(code)) {
+                    let place = *places.entry(code.clone()).or_insert_with(|| {
+                        found.push(Difference { code, step, on: BTreeSet::new(), not_on: BTreeSet::new() });
+                        found.len() - 1
+                    });
+                    found[place].on.insert(self.record.name(here).to_owned());
+                    found[place].not_on.insert(self.record.name(other).to_owned());
+                }
+            }
+        }
+        found.sort_by_key(|difference| difference.step);
+        found
+    }
+
+    pub fn likely_place(&self, finding: &Finding) -> LikelyPlace {
+        let showing = finding.views.iter().map(|view| view.device).find(|device| finding.devices.contains(device));
+        let showing = finding.follower.or(showing).unwrap_or(0);
+        let ran = self.traces[showing].code_at(finding.step);
+        let handlers = ran.filter(|code| code.kind == CodeKind::Handler).take(MOST_IN_LIKELY_PLACE).collect();
+        // A crash is set against a device that came through the same step.
+        let steps = self.record.steps.iter().filter(|step| step.number == finding.step && took(step, showing));
+        let mut outcomes = steps.flat_map(|step| &step.outcomes);
+        let survivor = outcomes.find(|other| other.reach == Reach::Done && !finding.devices.contains(&other.device));
+        let other = finding.follower.map(|_| 0).or(survivor.map(|outcome| outcome.device));
         let only = |(here, other): (usize, usize)| {
             let mut code = self.traces[here].only_here(&self.traces[other], finding.step);
-            code.truncate(MOST_ONLY_ON);
+            code.truncate(MOST_IN_LIKELY_PLACE);
             (!code.is_empty()).then(|| (self.record.name(here).to_owned(), code))
         };
-        [(0, follower), (follower, 0)].into_iter().filter_map(only).collect()
+        let pairs = other.into_iter().flat_map(|other| [(showing, other), (other, showing)]);
+        LikelyPlace { handlers, only_on: pairs.filter_map(only).collect() }
+    }
+
+    pub fn of_device(&self, device: usize) -> &Trace<'a> {
+        &self.traces[device]
     }
 
     /// The name and content of each of a device's files, where `name` is its part of a file name.
@@ -101,6 +160,10 @@ impl<'a> Traces<'a> {
     }
 }
 
+fn took(step: &StepRecord, device: usize) -> bool {
+    step.outcomes.iter().any(|outcome| outcome.device == device && outcome.reach == Reach::Done)
+}
+
 fn device_coverage(trace: &Trace) -> DeviceCoverage {
     let owned = |shares: BTreeMap<&str, Share>| shares.into_iter().map(|(name, share)| (name.into(), share)).collect();
     DeviceCoverage {
@@ -110,6 +173,14 @@ fn device_coverage(trace: &Trace) -> DeviceCoverage {
         over_time: trace.over_time(),
         calls: trace.calls().into_iter().map(|(call, steps)| CallSteps { call: call.clone(), steps }).collect(),
     }
+}
+
+fn first_few(mut items: Vec<String>) -> String {
+    if items.len() > MOST_IN_SUMMARY {
+        let more = items.drain(MOST_IN_SUMMARY - 1..).count();
+        items.push(format!("{more} more"));
+    }
+    text::list(items)
 }
 
 impl Coverage {
@@ -123,8 +194,23 @@ impl Coverage {
         let calls = self.devices.values().flat_map(|device| &device.calls).map(|made| &made.call).unique();
         let kinds = calls.counts_by(|call| &call.kind).into_iter().sorted();
         let kinds = kinds.map(|(kind, number)| format!("{number} {kind}")).join(", ");
-        let new = (self.new_calls.iter())
-            .map(|Call { kind, called, caller }| format!("New in this version: {kind} call {called} in {caller}."));
-        reached.chain((!kinds.is_empty()).then(|| format!("Sensitive calls: {kinds}."))).chain(new).collect()
+        let kinds = (!kinds.is_empty()).then(|| format!("Sensitive calls: {kinds}."));
+        let new = self.new_calls.iter().map(|call| format!("{} ({})", Code::from(call), call.kind)).collect_vec();
+        let new = (!new.is_empty()).then(|| format!("New sensitive calls in this version: {}.", first_few(new)));
+        let alone = self.differences.iter().into_group_map_by(|difference| &difference.on);
+        let alone = alone.into_iter().sorted_by_key(|(devices, _)| *devices).map(|(devices, differences)| {
+            let code = differences.iter().map(|difference| difference.code.to_string()).unique().collect();
+            format!("Only {} ran {}.", text::list(devices), first_few(code))
+        });
+        reached.chain(kinds).chain(new).chain(alone).collect()
+    }
+}
+
+impl LikelyPlace {
+    pub fn sentences(&self) -> Vec<String> {
+        let handlers = Some(&self.handlers).filter(|handlers| !handlers.is_empty());
+        let handlers = handlers.map(|handlers| format!("Handled by {}", handlers.iter().join(", ")));
+        let alone = self.only_on.iter().map(|(device, code)| format!("Only {device} ran {}", code.iter().join(", ")));
+        handlers.into_iter().chain(alone).collect()
     }
 }

@@ -47,7 +47,8 @@ fn finding_case(run: &RunResult, finding: &FindingResult) -> TestCase {
     status.set_type(finding.kind.name());
     let steps = (1..).zip(&finding.actions).map(|(number, action)| format!("{number}. {action}"));
     let replay = format!("In the result folder: lockstep replay {}", text::shell_word(&finding.repro));
-    let details = [finding.summary.clone()].into_iter().chain(steps).chain(summary::rules(finding)).chain([replay]);
+    let details =
+        [finding.summary.clone()].into_iter().chain(steps).chain(summary::explanations(finding)).chain([replay]);
     case(&run.package, &format!("{} [{}]", summary::title(finding), finding.id), status, details)
 }
 

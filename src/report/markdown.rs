@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::coverage::Coverage;
 use super::results::{FindingResult, Results, RunResult};
 use super::summary;
 use crate::journal::NoteKind;
@@ -23,6 +24,8 @@ pub fn summary(results: &Results) -> String {
     section(&mut lines, "Could not tell", gaps.unique().map(plain));
     let run_item = |run: &RunResult| format!("{}  \n  {}", plain(&summary::heading(run)), plain(&summary::reach(run)));
     section(&mut lines, "Runs", results.runs.iter().map(run_item));
+    let coverage = results.runs.iter().flat_map(|run| &run.coverage).flat_map(Coverage::sentences);
+    section(&mut lines, "Coverage", coverage.map(|sentence| plain(&sentence)).unique());
     let not_run = results.runs.iter().flat_map(|run| &run.notes).filter(|note| note.kind == NoteKind::NotRun);
     section(&mut lines, "Checks not run", not_run.map(|note| plain(&note.summary)).unique());
     let mut bytes = 0;

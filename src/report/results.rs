@@ -1,11 +1,11 @@
 //! What a run came to: the content of `results.json`, which every other summary builds on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::coverage::{Coverage, Traces};
+use super::coverage::{Coverage, LikelyPlace, Traces};
 use super::log_deltas;
 use crate::compare::Kind;
 use crate::device::{DeviceKind, RuleHit};
@@ -114,9 +114,9 @@ pub struct FindingResult {
     /// What to do after starting the app afresh.
     pub actions: Vec<String>,
     pub rules: Vec<RuleHit>,
-    /// With `--coverage`: by device, the code that it alone ran at this step.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub only_on: BTreeMap<String, Vec<String>>,
+    /// With `--coverage`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub likely_place: Option<LikelyPlace>,
     pub repro: String,
 }
 
@@ -286,8 +286,8 @@ fn findings(record: &Record, dir: &str, traces: Option<&Traces>) -> Vec<FindingR
         let repeats = groups[&cause_of(finding)].iter().skip(1);
         let also =
             repeats.map(|repeat| Repeat { id: repeat.cause.id.clone(), activity: repeat.cause.activity.clone() });
-        let only_on = traces.map(|traces| traces.only_on(finding)).unwrap_or_default();
-        FindingResult { only_on, ..finding_result(record, dir, finding, also.collect()) }
+        let likely_place = traces.map(|traces| traces.likely_place(finding));
+        FindingResult { likely_place, ..finding_result(record, dir, finding, also.collect()) }
     };
     firsts.map(result).collect()
 }
@@ -313,7 +313,7 @@ fn finding_result(record: &Record, dir: &str, finding: &Finding, also: Vec<Repea
         values: cause.values.clone(),
         actions: actions.map(|step| step.description.clone()).collect(),
         rules: finding.rules.clone(),
-        only_on: BTreeMap::new(),
+        likely_place: None,
         repro: format!("{dir}/repro/{}.json", cause.id),
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use console::style;
 use itertools::Itertools;
 
+use super::coverage::LikelyPlace;
 use super::results::{FindingResult, Results, RunResult, Verdict};
 use crate::device::DeviceKind;
 use crate::journal::{NoteKind, Stop};
@@ -145,9 +146,12 @@ pub fn title(finding: &FindingResult) -> String {
     format!("{} {place} on {devices}{}", finding.kind.name(), if finding.confirmed { "" } else { " (unconfirmed)" })
 }
 
-pub fn rules(finding: &FindingResult) -> impl Iterator<Item = String> {
+/// The rules of Android that were at work, and the code that ran.
+pub fn explanations(finding: &FindingResult) -> impl Iterator<Item = String> {
     let rules = finding.rules.iter();
-    rules.map(|rule| format!("Android's rule ({}): {} Fix: {}", rule.name, text::sentence(&rule.effect), rule.fix))
+    rules
+        .map(|rule| format!("Android's rule ({}): {} Fix: {}", rule.name, text::sentence(&rule.effect), rule.fix))
+        .chain(finding.likely_place.iter().flat_map(LikelyPlace::sentences))
 }
 
 fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
@@ -159,8 +163,7 @@ fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
         .chain(finding.actions[skipped..].iter().cloned())
         .join(", ");
     let mut details = vec![finding.summary.clone(), format!("Shown by {actions}")];
-    details.extend(rules(finding));
-    details.extend(finding.only_on.iter().map(|(device, code)| format!("Only {device} ran: {}", code.join("; "))));
+    details.extend(explanations(finding));
     details.push(format!("lockstep replay {}", shell_word(&folder.join(&finding.repro).to_string_lossy())));
     let title =
         format!("{} {}", style(one_line(&title(finding))).red().bold(), style(format!("[{}]", finding.id)).dim());

@@ -3,6 +3,7 @@
 //! The verdict, the findings and the notes are plain HTML, for servers that forbid scripts. The screen graph, the
 //! timeline and the charts are drawn by the page's script, when they are first opened.
 
+mod coverage;
 mod finding;
 mod pictures;
 mod screen_graph;
@@ -17,6 +18,7 @@ use minijinja::value::{Serde, Value};
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
+use self::coverage::Tables;
 use self::finding::Evidence;
 use self::pictures::Pictures;
 use self::screen_graph::ScreenGraph;
@@ -27,10 +29,11 @@ use super::{log_deltas, summary};
 use crate::journal::{NoteKind, Record};
 use crate::text::{self, one_line};
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 5] = [
     ("page.html", include_str!("templates/page.html")),
     ("run.html", include_str!("templates/run.html")),
     ("finding.html", include_str!("templates/finding.html")),
+    ("coverage.html", include_str!("templates/coverage.html")),
     ("panels.html", include_str!("templates/panels.html")),
 ];
 const STYLE: &str = include_str!("style.css");
@@ -56,6 +59,7 @@ pub struct RunPage {
     caveats: Vec<String>,
     /// In the order of the result's findings.
     evidence: Vec<Evidence>,
+    coverage: Option<Tables>,
     /// `ScriptData`, as JSON that cannot end the element that holds it.
     data: String,
 }
@@ -66,6 +70,8 @@ struct ScriptData<'a> {
     devices: Vec<String>,
     graph: ScreenGraph,
     timeline: Vec<Moment>,
+    /// For each device, pairs of a step and the methods reached by its end.
+    methods: Vec<&'a [(u64, usize)]>,
 }
 
 impl RunPage {
@@ -74,11 +80,14 @@ impl RunPage {
         let pictures = Pictures::of(record, &result.dir);
         let mut screens = Screens::of(record);
         let deltas = log_deltas::find(record);
+        let covered = result.devices.iter().filter_map(|device| result.coverage.as_ref()?.devices.get(&device.name));
+        let covered = covered.collect_vec();
         let data = ScriptData {
             pictures: &pictures.url,
             devices: header.devices.iter().map(|device| one_line(&device.name)).collect(),
             graph: ScreenGraph::of(record, result, &mut screens, &pictures)?,
             timeline: timeline::of(record, &mut screens, &pictures)?,
+            methods: covered.iter().map(|device| device.over_time.as_slice()).collect(),
         };
         let caveats =
             result.notes.iter().filter(|note| matches!(note.kind, NoteKind::NotRun | NoteKind::SimulatorLimit));
@@ -94,6 +103,7 @@ impl RunPage {
                 .iter()
                 .map(|found| Evidence::of(record, found, &pictures, &deltas))
                 .try_collect()?,
+            coverage: result.coverage.is_some().then(|| Tables::of(&covered)),
             data: serde_json::to_string(&data)?.replace('<', "\\u003c"),
         })
     }

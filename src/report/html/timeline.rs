@@ -3,10 +3,12 @@
 use std::ops::Not;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::pictures::{Area, Pictures};
 use super::screens::Screens;
+use crate::instrument::is_probe_line;
 use crate::journal::{OutcomeRecord, Record, Whereabouts};
 use crate::report::logs;
 use crate::screen::Action;
@@ -90,10 +92,11 @@ pub fn of(record: &Record, screens: &mut Screens, pictures: &Pictures) -> Result
 
 fn log(outcome: &OutcomeRecord, most: usize) -> Vec<String> {
     let toasts = outcome.toasts.iter().map(|toast| format!("Toast: {toast}"));
+    let own = outcome.log.iter().filter(|line| !is_probe_line(line)).collect_vec();
     // The date, time, process and thread would fill the narrow column.
-    let lines = outcome.log.iter().take(most).map(|line| {
+    let lines = own.iter().take(most).map(|line| {
         line.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '-' | ':' | '.' | ' ')).replace('\t', "  ")
     });
-    let more = (outcome.log.len() > most).then(|| format!("… {} more in adb_logcat.log", outcome.log.len() - most));
+    let more = (own.len() > most).then(|| format!("… {} more in adb_logcat.log", own.len() - most));
     toasts.chain(lines).chain(more).map(|line| one_line(&shorten(&line, 200))).collect()
 }
