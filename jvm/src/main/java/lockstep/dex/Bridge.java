@@ -1,11 +1,19 @@
 package lockstep.dex;
 
+import java.io.File;
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.Date;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -80,6 +88,79 @@ public final class Bridge {
 
   public static void park(Object blocker, long nanos) {
     park(nanos);
+  }
+
+  public static void schedule(Timer timer, TimerTask task, long delay) {
+    require(delay >= 0, "Negative delay.");
+    Timers.schedule(hooks, timer, task, delay, 0);
+  }
+
+  public static void schedule(Timer timer, TimerTask task, long delay, long period) {
+    require(delay >= 0, "Negative delay.");
+    require(period > 0, "Non-positive period.");
+    Timers.schedule(hooks, timer, task, delay, period);
+  }
+
+  public static void schedule(Timer timer, TimerTask task, Date time) {
+    schedule(timer, task, Math.max(0, time.getTime() - currentTimeMillis()));
+  }
+
+  public static void schedule(Timer timer, TimerTask task, Date first, long period) {
+    schedule(timer, task, Math.max(0, first.getTime() - currentTimeMillis()), period);
+  }
+
+  public static ScheduledFuture<?> schedule(
+      ScheduledExecutorService executor, Runnable task, long delay, TimeUnit unit) {
+    return delay > 0 && Timers.governs(executor)
+        ? Timers.schedule(
+            hooks,
+            unit.toNanos(delay),
+            0,
+            far -> executor.schedule(task, far, TimeUnit.NANOSECONDS))
+        : executor.schedule(task, delay, unit);
+  }
+
+  public static ScheduledFuture<?> schedule(
+      ScheduledExecutorService executor, Callable<?> task, long delay, TimeUnit unit) {
+    return delay > 0 && Timers.governs(executor)
+        ? Timers.schedule(
+            hooks,
+            unit.toNanos(delay),
+            0,
+            far -> executor.schedule(task, far, TimeUnit.NANOSECONDS))
+        : executor.schedule(task, delay, unit);
+  }
+
+  public static ScheduledFuture<?> scheduleAtFixedRate(
+      ScheduledExecutorService executor, Runnable task, long delay, long period, TimeUnit unit) {
+    return Timers.governs(executor)
+        ? scheduleWithFixedDelay(executor, task, delay, period, unit)
+        : executor.scheduleAtFixedRate(task, delay, period, unit);
+  }
+
+  public static ScheduledFuture<?> scheduleWithFixedDelay(
+      ScheduledExecutorService executor, Runnable task, long delay, long period, TimeUnit unit) {
+    return period > 0 && Timers.governs(executor)
+        ? Timers.schedule(
+            hooks,
+            unit.toNanos(delay),
+            unit.toNanos(period),
+            far -> executor.scheduleWithFixedDelay(task, far, far, TimeUnit.NANOSECONDS))
+        : executor.scheduleWithFixedDelay(task, delay, period, unit);
+  }
+
+  private static void require(boolean holds, String message) {
+    if (!holds) {
+      throw fromCaller(new IllegalArgumentException(message), null);
+    }
+  }
+
+  public static String canonicalPath(File file) throws IOException {
+    return hooks.asKnownToApp(file.getCanonicalPath());
+  }
+
+  public static File canonicalFile(File file) throws IOException {
+    return new File(hooks.asKnownToApp(file.getCanonicalFile().getPath()));
   }
 
   public static void setToNow(Calendar calendar) {

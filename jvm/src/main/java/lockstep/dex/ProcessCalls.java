@@ -15,6 +15,9 @@ final class ProcessCalls extends MethodVisitor {
   /** The most that this class or the linker pushes on top of what a method had. */
   private static final int EXTRA_STACK = 3;
 
+  private static final String EXECUTOR = "java/util/concurrent/ScheduledExecutorService";
+  private static final String POOL = "java/util/concurrent/ScheduledThreadPoolExecutor";
+
   /** Methods that are replaced by one of {@link Bridge}, which takes any receiver first. */
   private static final Map<String, String> REPLACED =
       Map.ofEntries(
@@ -31,6 +34,13 @@ final class ProcessCalls extends MethodVisitor {
           Map.entry("java/lang/Thread.sleep", "sleep"),
           Map.entry("java/util/concurrent/TimeUnit.sleep", "sleep"),
           Map.entry("java/util/concurrent/locks/LockSupport.parkNanos", "park"),
+          Map.entry("java/util/Timer.schedule", "schedule"),
+          Map.entry("java/util/Timer.scheduleAtFixedRate", "schedule"),
+          Map.entry(EXECUTOR + ".schedule", "schedule"),
+          Map.entry(EXECUTOR + ".scheduleAtFixedRate", "scheduleAtFixedRate"),
+          Map.entry(EXECUTOR + ".scheduleWithFixedDelay", "scheduleWithFixedDelay"),
+          Map.entry("java/io/File.getCanonicalPath", "canonicalPath"),
+          Map.entry("java/io/File.getCanonicalFile", "canonicalFile"),
           Map.entry("java/time/Clock.system", "clock"),
           Map.entry("java/time/Clock.systemDefaultZone", "clock"),
           Map.entry("java/time/Clock.systemUTC", "utcClock"));
@@ -64,10 +74,12 @@ final class ProcessCalls extends MethodVisitor {
   @Override
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean onInterface) {
-    String method = owner + "." + name;
+    String declarer = owner.equals(POOL) ? EXECUTOR : owner;
+    String method = declarer + "." + name;
     String arguments = descriptor.substring(0, descriptor.indexOf(')') + 1);
-    if (REPLACED.containsKey(method)) {
-      String receiver = opcode == Opcodes.INVOKESTATIC ? "" : "L" + owner + ";";
+    // A replacement for a call to super would lead back to the override.
+    if (REPLACED.containsKey(method) && opcode != Opcodes.INVOKESPECIAL) {
+      String receiver = opcode == Opcodes.INVOKESTATIC ? "" : "L" + declarer + ";";
       bridge(REPLACED.get(method), "(" + receiver + descriptor.substring(1));
     } else if (method.equals("java/util/Date.<init>") && arguments.equals("()")) {
       bridge("currentTimeMillis", "()J");

@@ -23,8 +23,14 @@ public interface ProcessHooks {
     LockSupport.parkNanos(nanos);
   }
 
+  /** Runs quick work, on any thread, once this much device time has passed in this process. */
+  void after(long nanos, Runnable work);
+
   /** The app asked to exit. When this returns, the calling thread gets {@link ProcessKilled}. */
   void exit(int status);
+
+  /** The path under which the app knows a file, given the one that the file system resolves. */
+  String asKnownToApp(String canonicalPath);
 
   /** The app asked for a process to be killed, which is nearly always its own. */
   void killProcess(int pid);

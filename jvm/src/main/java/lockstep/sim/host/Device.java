@@ -9,6 +9,7 @@ import lockstep.dex.AppCode;
 import lockstep.sim.link.Reflect;
 import lockstep.sim.process.AppProcess;
 import lockstep.sim.process.Clock;
+import lockstep.sim.process.DeviceRoot;
 import lockstep.sim.process.Scheduler;
 import lockstep.sim.rules.PlatformRules;
 import lockstep.sim.screen.Frames;
@@ -67,7 +68,8 @@ final class Device {
     system.startDisplay(boot.conditions(), boot.targetSdk());
     process.asSystem(
         () -> {
-          system.install(boot.apks(), boot.targetSdk(), folder.resolve("data"), boot.permissions());
+          system.install(
+              boot.apks(), boot.targetSdk(), DeviceRoot.PATH.resolve("data"), boot.permissions());
           rules.enforce(system);
         });
     system.setCode(

@@ -46,7 +46,7 @@ final class Framework {
           android.app.PendingIntent android.app.ProgressDialog android.app.QueuedWork
           android.app.ResourcesManager android.app.Service android.app.SharedPreferencesImpl
           android.app.TabActivity android.app.TimePickerDialog android.app.UiAutomation
-          android.app.job.JobService android.app.SearchManager android.app.compat android.compat
+          android.app.JobSchedulerImpl android.app.job android.app.SearchManager android.app.compat android.compat
           android.content.AsyncQueryHandler android.content.AsyncTaskLoader
           android.content.BroadcastReceiver android.content.ContentProvider
           android.content.ContentProviderClient android.content.ContentProviderOperation
@@ -82,16 +82,21 @@ final class Framework {
   }
 
   /** Must come before any framework class is loaded. */
+  @SuppressWarnings("deprecation") // The shadows still ask which SQLite to use.
   static void link(Boot boot) {
     FrameworkLoader loader = (FrameworkLoader) Framework.class.getClassLoader();
     PerfStatsCollector.getInstance().setEnabled(false);
     ConfigurationRegistry.instance =
         new ConfigurationRegistry(
             Map.of(
-                GraphicsMode.Mode.class, GraphicsMode.Mode.NATIVE,
-                LooperMode.Mode.class, LooperMode.Mode.PAUSED,
-                ResourcesMode.Mode.class, ResourcesMode.Mode.BINARY,
-                SQLiteMode.Mode.class, SQLiteMode.Mode.NATIVE));
+                GraphicsMode.Mode.class,
+                GraphicsMode.Mode.NATIVE,
+                LooperMode.Mode.class,
+                LooperMode.Mode.PAUSED,
+                ResourcesMode.Mode.class,
+                ResourcesMode.Mode.BINARY,
+                SQLiteMode.Mode.class,
+                SQLiteMode.Mode.NATIVE));
     Set<String> real = Set.copyOf(REAL);
     loader.shadows().addAll(new Shadows(), name -> isWithin(name, real));
     Bootstraps.install(

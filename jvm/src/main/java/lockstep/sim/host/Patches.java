@@ -17,10 +17,16 @@ import org.robolectric.shadows.ShadowMediaPlayer;
 final class Patches {
   private static final Map<String, String> SETTINGS =
       Map.of(
-          "android_id", "10c57e9000000001",
-          "animator_duration_scale", "0",
-          "transition_animation_scale", "0",
-          "window_animation_scale", "0");
+          "android_id",
+          "10c57e9000000001",
+          "animator_duration_scale",
+          "0",
+          "navigation_mode",
+          "0",
+          "transition_animation_scale",
+          "0",
+          "window_animation_scale",
+          "0");
 
   private Patches() {}
 

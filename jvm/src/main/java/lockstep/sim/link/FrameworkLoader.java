@@ -95,7 +95,7 @@ public final class FrameworkLoader extends URLClassLoader implements ClassTracke
       }
       byte[] bytes = frameworkBytes(name);
       if (bytes != null) {
-        bytes = link(name, name.equals(Libcore.CALLER) ? Libcore.dropMissingCall(bytes) : bytes);
+        bytes = link(name, Libcore.mend(name, bytes));
       } else if (startsWithAny(name, OWN)) {
         bytes = hostBytes(name);
       }

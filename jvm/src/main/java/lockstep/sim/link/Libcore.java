@@ -1,35 +1,46 @@
 package lockstep.sim.link;
 
+import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Mends the one call on a process's way up that Android's {@code java.*} has and a JDK lacks. */
+/** Mends the framework's calls where a JDK does not do what Android's {@code java.*} would. */
 final class Libcore {
-  static final String CALLER = "android.app.ActivityThread";
+  private static final Pattern CALLERS =
+      Pattern.compile(
+          "android\\.app\\.(ActivityThread|DatePickerDialog)|android\\.text\\.format\\.[^$]*"
+              + "|android\\.widget\\.\\w*(Calendar|Clock|Date|Day|Month|Time|Year)\\w*");
 
   private Libcore() {}
 
-  static byte[] dropMissingCall(byte[] bytes) {
+  static byte[] mend(String className, byte[] bytes) {
+    if (!CALLERS.matcher(className).matches()) {
+      return bytes;
+    }
     ClassReader reader = new ClassReader(bytes);
     ClassWriter writer = new ClassWriter(reader, 0);
+    boolean isThread = className.endsWith("ActivityThread");
     reader.accept(
         new ClassVisitor(Opcodes.ASM9, writer) {
           @Override
           public MethodVisitor visitMethod(
               int access, String name, String type, String signature, String[] exceptions) {
             MethodVisitor next = super.visitMethod(access, name, type, signature, exceptions);
-            return name.endsWith("handleBindApplication") ? new Dropper(next) : next;
+            return !isThread || name.endsWith("handleBindApplication") ? new Mender(next) : next;
           }
         },
         0);
     return writer.toByteArray();
   }
 
-  private static final class Dropper extends MethodVisitor {
-    Dropper(MethodVisitor next) {
+  private static final class Mender extends MethodVisitor {
+    /** A copy of the calendar, and a long. */
+    private static final int EXTRA_STACK = 3;
+
+    Mender(MethodVisitor next) {
       super(Opcodes.ASM9, next);
     }
 
@@ -37,9 +48,20 @@ final class Libcore {
     public void visitMethodInsn(int opcode, String owner, String name, String type, boolean itf) {
       if (name.equals("set24HourTimePref")) {
         super.visitInsn(Opcodes.POP);
-      } else {
-        super.visitMethodInsn(opcode, owner, name, type, itf);
+        return;
       }
+      super.visitMethodInsn(opcode, owner, name, type, itf);
+      if (name.equals("getInstance") && owner.endsWith("/util/Calendar")) {
+        super.visitInsn(Opcodes.DUP);
+        super.visitMethodInsn(
+            Opcodes.INVOKESTATIC, "lockstep/sim/process/Clock", "date", "()J", false);
+        super.visitMethodInsn(Opcodes.INVOKEVIRTUAL, owner, "setTimeInMillis", "(J)V", false);
+      }
+    }
+
+    @Override
+    public void visitMaxs(int stack, int locals) {
+      super.visitMaxs(stack + EXTRA_STACK, locals);
     }
   }
 }

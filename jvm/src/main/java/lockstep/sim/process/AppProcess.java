@@ -141,8 +141,8 @@ public final class AppProcess {
     cpuAtStart = threads.cpuNanos(mainThread);
     loader = code.newProcess(getClass().getClassLoader(), new CallsFromApp());
     Logcat.system('I', "ActivityManager", "Start proc " + pid + ":" + packageName + "/u0a123");
-    System.setOut(Logcat.stream(line -> Logcat.write(pid, tid(), 'I', "System.out", line)));
-    System.setErr(Logcat.stream(line -> Logcat.write(pid, tid(), 'W', "System.err", line)));
+    System.setOut(Logcat.stream(line -> print('I', "System.out", line)));
+    System.setErr(Logcat.stream(line -> print('W', "System.err", line)));
     Thread.setDefaultUncaughtExceptionHandler(this::uncaught);
     activityThread = Reflect.create(ActivityThread.class);
     zygote.attach(activityThread);
@@ -202,6 +202,7 @@ public final class AppProcess {
   public void reap() {
     loopers.killAll();
     threads.endAll();
+    Clock.cancelAlarms();
     Logcat.system('I', "ActivityManager", "Process " + packageName + " (pid " + pid + ") has died");
     activityThread = null;
     loader = null;
@@ -222,10 +223,20 @@ public final class AppProcess {
       throw new NullPointerException("println needs a message");
     }
     char priority = PRIORITIES.charAt(Math.clamp(call.<Integer>arg(1), 2, 7));
-    if (!ending) {
-      Logcat.write(pid, tid(), priority, String.valueOf(call.<Object>arg(2)), message);
-    }
+    log(priority, String.valueOf(call.<Object>arg(2)), message);
     return message.length();
+  }
+
+  private void print(char priority, String stream, String line) {
+    if (!AppLog.isHostPrinting()) {
+      log(priority, stream, line);
+    }
+  }
+
+  private void log(char priority, String tag, String message) {
+    if (isRunning() && !ending) {
+      AppLog.write(pid, tid(), priority, tag, message);
+    }
   }
 
   private Object giveLoader(Call call) {
@@ -328,6 +339,16 @@ public final class AppProcess {
     @Override
     public void park(long nanos) {
       Clock.parkUntil(Clock.after(nanos));
+    }
+
+    @Override
+    public void after(long nanos, Runnable work) {
+      Clock.setAlarm(Clock.after(nanos), work);
+    }
+
+    @Override
+    public String asKnownToApp(String canonicalPath) {
+      return DeviceRoot.asKnownToApp(canonicalPath);
     }
 
     @Override

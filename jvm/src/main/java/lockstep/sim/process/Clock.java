@@ -1,8 +1,10 @@
 package lockstep.sim.process;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -17,7 +19,11 @@ public final class Clock {
   private static final long START_UPTIME = 600_000;
 
   private static final Map<Thread, Long> SLEEPERS = new ConcurrentHashMap<>();
+  private static final PriorityBlockingQueue<Alarm> ALARMS =
+      new PriorityBlockingQueue<>(16, Comparator.comparingLong(Alarm::due));
   private static volatile long uptime = START_UPTIME;
+
+  private record Alarm(long due, Runnable work) {}
 
   private Clock() {}
 
@@ -44,6 +50,18 @@ public final class Clock {
         LockSupport.unpark(sleeper.getKey());
       }
     }
+    for (Alarm next; (next = ALARMS.peek()) != null && next.due <= uptime; ) {
+      ALARMS.remove().work.run();
+    }
+  }
+
+  /** Has the thread that moves the clock run something quick at that time. */
+  static void setAlarm(long time, Runnable work) {
+    ALARMS.add(new Alarm(time, work));
+  }
+
+  static synchronized void cancelAlarms() {
+    ALARMS.clear();
   }
 
   /** Like {@link LockSupport#parkUntil}, this may return early. */
@@ -64,9 +82,10 @@ public final class Clock {
     LockSupport.unpark(thread);
   }
 
-  /** When the next parked thread is due. */
+  /** When the next parked thread or alarm is due. */
   static long nextDue() {
-    long next = NEVER;
+    Alarm alarm = ALARMS.peek();
+    long next = alarm == null ? NEVER : alarm.due;
     for (long due : SLEEPERS.values()) {
       next = Math.min(next, due);
     }

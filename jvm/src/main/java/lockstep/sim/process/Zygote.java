@@ -26,6 +26,8 @@ import org.robolectric.RuntimeEnvironment;
 import org.robolectric.annotation.Resetter;
 
 /** Leaves the framework as a freshly forked process finds it, without loading it again. */
+@SuppressWarnings(
+    "deprecation") // Only apps and tests are warned off the main looper and the application.
 final class Zygote {
   /** Shadows whose state belongs to the device, or is a cache that the next process can use. */
   private static final List<String> KEPT_SHADOWS =
@@ -38,6 +40,19 @@ final class Zygote {
           "Native",
           "Parcel",
           "SystemProperties");
+
+  /** By these, libraries tell that they are on Android, and choose their main thread or loader. */
+  private static final Map<String, String> ANDROID_PROPERTIES =
+      Map.of(
+          "java.runtime.name", "Android Runtime",
+          "java.specification.name", "Dalvik Core Library",
+          "java.specification.vendor", "The Android Project",
+          "java.vendor", "The Android Project",
+          "java.vendor.url", "http://www.android.com/",
+          "java.vm.name", "Dalvik",
+          "java.vm.specification.name", "Dalvik Virtual Machine Specification",
+          "java.vm.vendor", "The Android Project",
+          "java.vm.version", "2.1.0");
 
   private final FrameworkLoader framework = (FrameworkLoader) getClass().getClassLoader();
   private final Set<Object> databases = Collections.newSetFromMap(new WeakHashMap<>());
@@ -62,6 +77,8 @@ final class Zygote {
 
   void prepareFirst() {
     properties = (Properties) System.getProperties().clone();
+    properties.putAll(ANDROID_PROPERTIES);
+    properties.put("http.agent", "Dalvik/2.1.0 (Linux; U; Android " + Build.VERSION.RELEASE + ")");
     Looper.prepareMainLooper();
   }
 

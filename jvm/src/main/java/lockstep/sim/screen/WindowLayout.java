@@ -12,6 +12,7 @@ record WindowLayout(Decor decor, Rect frame, Rect limits, Rect container, boolea
   private static final int SDK = Build.VERSION.SDK_INT;
   private static final int NO_LIMIT = 100_000;
 
+  @SuppressWarnings("deprecation") // Apps still ask to be resized.
   static WindowLayout of(Window window, Decor decor) {
     LayoutParams attributes = window.attributes;
     boolean resizes =

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Channel;
 import lockstep.sim.link.Hook;
@@ -43,7 +44,7 @@ public final class Binders {
       Hooks.on(
           "android.os.ServiceManager",
           method,
-          call -> ABSENT.contains(call.<String>arg(0)) ? null : new AnyService());
+          call -> ABSENT.contains(call.<String>arg(0)) ? null : new AnyService(this::proxy));
     }
     Hooks.skip("android.os.ServiceManager", "isDeclared", "waitForDeclaredService", "addService");
   }
@@ -84,21 +85,38 @@ public final class Binders {
   IInterface proxy(Class<?> type) {
     IInterface proxy = proxies.get(type);
     if (proxy == null) {
-      ClassLoader loader = type.getClassLoader();
-      proxy = (IInterface) Proxy.newProxyInstance(loader, new Class<?>[] {type}, new Stub(type));
+      proxy =
+          newProxy(type, services.computeIfAbsent(type.getSimpleName(), name -> new ArrayList<>()));
       proxies.put(type, proxy);
     }
     return proxy;
   }
 
+  private IInterface newProxy(Class<?> type, List<Service> answering) {
+    return (IInterface)
+        Proxy.newProxyInstance(
+            type.getClassLoader(), new Class<?>[] {type}, new Stub(type, answering));
+  }
+
+  /** A binder of the system's whose calls go to this service alone. */
+  IBinder binderOf(Service service) {
+    return new AnyService(type -> newProxy(type, List.of(service)));
+  }
+
   /** The caller says which interface it expects, so one kind of binder serves every name. */
-  private final class AnyService extends Binder {
+  private static final class AnyService extends Binder {
+    private final Function<Class<?>, IInterface> proxyOf;
+
+    AnyService(Function<Class<?>, IInterface> proxyOf) {
+      this.proxyOf = proxyOf;
+    }
+
     @Override
     public IInterface queryLocalInterface(String descriptor) {
       String name =
           descriptor.equals("IMountService") ? "android.os.storage.IMountService" : descriptor;
       try {
-        return proxy(Class.forName(name, false, Binders.class.getClassLoader()));
+        return proxyOf.apply(Class.forName(name, false, Binders.class.getClassLoader()));
       } catch (ClassNotFoundException renamedInTheJar) {
         return null;
       }
@@ -108,12 +126,12 @@ public final class Binders {
   private final class Stub implements InvocationHandler {
     private final Class<?> type;
     private final List<Service> answering;
-    private final IBinder binder = new AnyService();
+    private final IBinder binder = new AnyService(Binders.this::proxy);
     private final Map<Method, Call.Site> sites = new ConcurrentHashMap<>();
 
-    Stub(Class<?> type) {
+    Stub(Class<?> type, List<Service> answering) {
       this.type = type;
-      this.answering = services.computeIfAbsent(type.getSimpleName(), name -> new ArrayList<>());
+      this.answering = answering;
     }
 
     @Override

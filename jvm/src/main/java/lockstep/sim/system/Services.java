@@ -22,6 +22,11 @@ import lockstep.sim.process.Notes;
 
 /** Starts, binds and stops the app's own services. No other app has any. */
 final class Services implements Service {
+  /** A connection of the system's own. It gets null when the service has gone. */
+  interface Listener {
+    void connected(IBinder service);
+  }
+
   private static final class Running {
     final IBinder token = new Binder();
     final ServiceInfo info;
@@ -122,8 +127,16 @@ final class Services implements Service {
   }
 
   private boolean bind(Call call) {
-    Intent intent = Parcels.copy(call.arg(Intent.class));
-    Running service = find(intent, call.arg("resolvedType"));
+    boolean creates = (call.number("flags") & Context.BIND_AUTO_CREATE) != 0;
+    return bind(
+        Parcels.copy(call.arg(Intent.class)),
+        call.arg("resolvedType"),
+        call.arg("connection"),
+        creates);
+  }
+
+  boolean bind(Intent intent, String type, Object connection, boolean creates) {
+    Running service = find(intent, type);
     if (service == null) {
       return false;
     }
@@ -136,8 +149,7 @@ final class Services implements Service {
       binding = new Binding(intent);
       service.bindings.add(binding);
     }
-    Object connection = call.arg("connection");
-    binding.keepsAlive.put(connection, (call.number("flags") & Context.BIND_AUTO_CREATE) != 0);
+    binding.keepsAlive.put(connection, creates);
     if (binding.published) {
       connect(connection, service, binding.binder);
     }
@@ -145,7 +157,7 @@ final class Services implements Service {
     return true;
   }
 
-  private boolean unbind(Object connection) {
+  boolean unbind(Object connection) {
     for (Running service : List.copyOf(services.values())) {
       for (Binding binding : service.bindings) {
         if (binding.keepsAlive.remove(connection) != null
@@ -210,8 +222,12 @@ final class Services implements Service {
   }
 
   private static void connect(Object connection, Running service, IBinder binder) {
-    Reflect.callNamed(
-        connection, "connected", Arguments.of("name", service.name()).and("service", binder));
+    if (connection instanceof Listener listener) {
+      listener.connected(binder);
+    } else {
+      Reflect.callNamed(
+          connection, "connected", Arguments.of("name", service.name()).and("service", binder));
+    }
   }
 
   private RunningServiceInfo describe(Running service) {

@@ -31,6 +31,7 @@ public final class SystemServer {
   private Broadcasts broadcasts;
   private PendingIntents pendingIntents;
   private Providers providers;
+  private Jobs jobs;
   private AppClient client;
   private long[] disabledCompatChanges = {};
 
@@ -61,6 +62,7 @@ public final class SystemServer {
     broadcasts = new Broadcasts(this);
     pendingIntents = new PendingIntents(this);
     providers = new Providers(this);
+    jobs = new Jobs(this);
 
     for (Service service :
         List.of(services, broadcasts, pendingIntents, providers, permissions, activities)) {
@@ -70,6 +72,7 @@ public final class SystemServer {
     binders.serve(permissions, "IPackageManager", "IPermissionManager");
     binders.serve(storage, "IStorageManager", "IMountService");
     binders.serve(providers, "IContentService");
+    binders.serve(jobs, "IJobScheduler");
     binders.serve(pendingIntents::answerAlarms, "IAlarmManager");
     binders.serve(windows, "IWindowManager", "IWindowSession");
   }
@@ -95,6 +98,7 @@ public final class SystemServer {
     broadcasts.processEnded();
     pendingIntents.processEnded();
     providers.processEnded();
+    jobs.processEnded();
     windows.processEnded();
     display.processEnded();
   }
