@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
+use super::manual::Manual;
 use super::progress::Progress;
 use super::{Exit, devices, print};
 use crate::config::Plan;
@@ -16,10 +18,11 @@ use crate::device::{Address, DeviceError, Notice, adb};
 use crate::instrument;
 use crate::journal::invocation::{Entry, Invocation};
 use crate::journal::repro::Repro;
+use crate::journal::saved_graph::SavedGraph;
 use crate::report::results::{Results, Verdict};
 use crate::report::{self, summary};
-use crate::run::Run;
 use crate::run::cast::Cast;
+use crate::run::{Recall, Run};
 
 /// Of the time that is left for a run under `--deadline`; the rest is for confirming.
 const EXPLORING_SHARE: f64 = 0.6;
@@ -27,6 +30,9 @@ const EXPLORING_SHARE: f64 = 0.6;
 pub struct Campaign {
     pub plan: &'static Plan,
     pub progress: Progress,
+    pub recall: Recall,
+    /// Ends with the campaign.
+    signal_watch: JoinSet<std::io::Result<()>>,
     /// Made with the first run, so that a command that is refused leaves no folder.
     invocation: Option<Invocation>,
     agreed: Vec<(Address, String)>,
@@ -54,6 +60,8 @@ impl Campaign {
         Campaign {
             plan: Box::leak(Box::new(plan)),
             progress: Progress::new(),
+            recall: Recall::default(),
+            signal_watch: JoinSet::new(),
             invocation: None,
             agreed: Vec::new(),
             interrupted,
@@ -71,7 +79,7 @@ impl Campaign {
             Some(invocation) => invocation,
             None => {
                 // Until now there was nothing to save, and Ctrl-C could simply end the process.
-                tokio::spawn(watch_signals(self.interrupted.clone(), self.progress.clone()));
+                self.signal_watch.spawn(watch_signals(self.interrupted.clone(), self.progress.clone()));
                 Invocation::create(&self.plan.out, self.plan.shard.map(|shard| [shard.index, shard.count]))?
             }
         };
@@ -80,6 +88,10 @@ impl Campaign {
 
     /// Checks what would otherwise fail on a device, and asks what must be asked.
     pub async fn check(&mut self, cast: &Cast) -> Result<()> {
+        if let Some(saved) = &self.plan.resume {
+            let (earlier, package) = (&saved.header.app.package, &cast.members[0].app.package);
+            ensure!(earlier == package, "the graph to resume from is of {earlier}, and this app is {package}");
+        }
         for member in &cast.members {
             let Some(earlier) = member.earlier_app.as_ref().filter(|earlier| earlier.build != member.app.build) else {
                 continue;
@@ -158,9 +170,23 @@ impl Campaign {
         };
         let explore_until = self.work_until.map(|end| Instant::now() + share(end));
         let notify = self.progress.notifier();
-        Run { plan: self.plan, cast, folder: &folder, number, repro, explore_until, notify: &notify, stop: &self.stop }
-            .perform()
-            .await
+        let Campaign { plan, stop, recall, progress, .. } = &*self;
+        let person = || Box::new(Manual { progress: progress.clone(), stop: stop.clone(), steps: Vec::new() }) as _;
+        Run {
+            plan,
+            cast,
+            folder: &folder,
+            number,
+            repro,
+            explore_until,
+            notify: &notify,
+            stop,
+            recall,
+            person: &person,
+        }
+        .perform()
+        .await?;
+        plan.save_graph.iter().try_for_each(|file| SavedGraph::find(&folder)?.write(file))
     }
 
     pub fn finish(mut self, json: bool) -> Result<Exit> {
@@ -190,14 +216,26 @@ pub fn conclude(folder: &Path, json: bool) -> Result<Exit> {
     })
 }
 
-async fn watch_signals(interrupted: CancellationToken, progress: Progress) -> std::io::Result<()> {
+/// Ctrl-C, or a request to terminate. It listens from this call on.
+pub fn signalled() -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
-    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        Ok(async move {
+            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        })
+    }
+    #[cfg(windows)]
+    {
+        let mut interrupt = tokio::signal::windows::ctrl_c()?;
+        Ok(async move { interrupt.recv().await.unwrap_or_default() })
+    }
+}
+
+async fn watch_signals(interrupted: CancellationToken, progress: Progress) -> std::io::Result<()> {
     loop {
-        #[cfg(unix)]
-        tokio::select! { _ = tokio::signal::ctrl_c() => {}, _ = terminate.recv() => {} }
-        #[cfg(not(unix))]
-        tokio::signal::ctrl_c().await?;
+        signalled()?.await;
         if interrupted.is_cancelled() {
             std::process::exit(Exit::Interrupted as i32);
         }

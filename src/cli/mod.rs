@@ -5,9 +5,13 @@ mod crashes;
 mod devices;
 mod diff;
 mod doctor;
+mod droidbot;
 mod housekeeping;
 mod inspect;
 mod instrument;
+mod manual;
+mod pages;
+mod paladin;
 mod progress;
 mod replay;
 mod results;
@@ -61,6 +65,12 @@ enum Command {
     Report(results::ReportArgs),
     /// Join the result folders of several shards into one
     Merge(results::MergeArgs),
+    /// Write a picture and a view tree for each page that a run has seen, or tests that reach them
+    Pages(pages::Args),
+    /// Take DroidBot's command line, and also write its output files
+    Droidbot(droidbot::Args),
+    /// Explore by Paladin's config.json, and serve its routes
+    Paladin(paladin::Args),
     /// List attached and simulated devices
     Devices(devices::Args),
     /// Check what this machine can do
@@ -110,6 +120,9 @@ async fn dispatch(command: Command) -> Result<Exit> {
         Command::Accept(args) => results::accept(args),
         Command::Report(args) => results::report(args),
         Command::Merge(args) => results::merge(args),
+        Command::Pages(args) => pages::run(args),
+        Command::Droidbot(args) => droidbot::run(args).await,
+        Command::Paladin(args) => paladin::run(args).await,
         Command::Devices(args) => devices::run(args).await,
         Command::Doctor(args) => doctor::run(args).await,
         Command::Init => housekeeping::init(),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -20,6 +21,7 @@ struct Shared {
     display: MultiProgress,
     lines: Mutex<HashMap<String, ProgressBar>>,
     last_plain_line: Mutex<Instant>,
+    is_quiet: AtomicBool,
 }
 
 impl Progress {
@@ -28,6 +30,7 @@ impl Progress {
             display: MultiProgress::new(),
             lines: Mutex::default(),
             last_plain_line: Mutex::new(Instant::now()),
+            is_quiet: AtomicBool::new(false),
         }))
     }
 
@@ -45,6 +48,10 @@ impl Progress {
         self.0.display.suspend(|| writeln!(std::io::stderr(), "{}", one_line(message)).ok());
     }
 
+    pub fn hide_status(&self) {
+        self.0.is_quiet.store(true, Ordering::Relaxed);
+    }
+
     fn clear(&self) {
         if let Ok(mut lines) = self.0.lines.lock() {
             lines.drain().for_each(|(_, line)| line.finish_and_clear());
@@ -52,6 +59,9 @@ impl Progress {
     }
 
     fn status(&self, name: &str, status: &str) {
+        if self.0.is_quiet.load(Ordering::Relaxed) {
+            return;
+        }
         let status = one_line(format!("{name}  {status}").trim_start());
         if !std::io::stderr().is_terminal() {
             if let Ok(mut last) = self.0.last_plain_line.lock()

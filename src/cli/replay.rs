@@ -16,8 +16,9 @@ use crate::config::{self, Plan, Settings, is_package_name};
 use crate::device::DeviceSpec;
 use crate::journal::repro::Repro;
 use crate::run::cast::Casting;
+use crate::run::hooks::HookScript;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Args {
     /// A repro file, or a folder that is searched for them
     #[arg(value_name = "FILE", required = true)]
@@ -34,6 +35,9 @@ pub struct Args {
     /// Use this set-up file instead of the recorded one
     #[arg(long, value_name = "FILE")]
     setup: Option<PathBuf>,
+    /// Use these hooks instead of the recorded ones
+    #[arg(long, value_name = "FILE")]
+    hooks: Option<PathBuf>,
     /// R8's mapping.txt for the build
     #[arg(long, value_name = "FILE")]
     mapping: Vec<PathBuf>,
@@ -60,9 +64,13 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    pub fn on(files: Vec<PathBuf>, device: DeviceSpec, apk: PathBuf) -> Args {
+        Args { files, devices: vec![device], apk: Some(apk), ..Args::default() }
+    }
+}
+
 pub async fn run(args: Args) -> Result<Exit> {
-    let files: Vec<PathBuf> = args.files.iter().map(|path| repro_files(path)).flatten_ok().try_collect()?;
-    let repros: Vec<Repro> = files.iter().map(|file| Repro::read(file)).try_collect()?;
     let flags = Settings {
         out: args.out.clone(),
         mapping: args.mapping.clone(),
@@ -74,16 +82,30 @@ pub async fn run(args: Args) -> Result<Exit> {
         ..Settings::default()
     };
     let base = Plan::try_from(flags.over(config::read_file(args.config.as_deref())?.for_devices_only()))?;
+    let mut campaign = Campaign::new(base);
+    perform_all(&args, &mut campaign).await?;
+    campaign.finish(args.json)
+}
+
+pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<()> {
+    let files: Vec<PathBuf> = args.files.iter().map(|path| repro_files(path)).flatten_ok().try_collect()?;
+    let repros: Vec<Repro> = files.iter().map(|file| Repro::read(file)).try_collect()?;
     // A replay is as long as its steps, and asks whether the bug is there, accepted or not.
-    let base = Plan { time: None, accepted: Default::default(), ..base };
-    let mut campaign = Campaign::new(base.clone());
+    let base = Plan { time: None, accepted: Default::default(), ..campaign.plan.clone() };
     let mut replays = Vec::new();
     for repro in &repros {
         let setup =
             args.setup.as_ref().or(repro.setup.as_ref()).map(|path| Setup::read(path)).transpose()?.unwrap_or_default();
-        let (devices, upgrade) = (devices(&args, repro)?, repro.upgrade_from.is_some());
-        campaign.plan =
-            Box::leak(Box::new(Plan { devices, setup, upgrade, permissions: repro.permissions, ..base.clone() }));
+        let hooks = args.hooks.as_ref().or(repro.hooks.as_ref()).map(|path| HookScript::read(path)).transpose()?;
+        let (devices, upgrade) = (devices(args, repro)?, repro.upgrade_from.is_some());
+        campaign.plan = Box::leak(Box::new(Plan {
+            devices,
+            setup,
+            hooks,
+            upgrade,
+            permissions: repro.permissions,
+            ..base.clone()
+        }));
         let plan = campaign.plan;
         let choice = Choice::make(plan, &campaign.progress).await?;
         let own_apps = own_apps(&plan.devices, &choice).await?;
@@ -107,7 +129,7 @@ pub async fn run(args: Args) -> Result<Exit> {
             campaign.perform(cast, &folder, 0, Some(repro), replays.len() - number).await?;
         }
     }
-    campaign.finish(args.json)
+    Ok(())
 }
 
 fn repro_files(path: &Path) -> Result<Vec<PathBuf>> {

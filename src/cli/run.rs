@@ -42,14 +42,23 @@ pub async fn run(args: Args) -> Result<Exit> {
 }
 
 pub async fn run_with(settings: Settings, json: bool) -> Result<Exit> {
-    let plan = Plan::try_from(settings)?;
+    let mut campaign = Campaign::new(Plan::try_from(settings)?);
+    perform_all(&mut campaign).await?;
+    campaign.finish(json)
+}
+
+pub async fn perform_all(campaign: &mut Campaign) -> Result<()> {
+    let plan = campaign.plan;
     ensure!(
         !plan.apps.is_empty(),
         "give an APK to test, as in `lockstep app.apk`. `lockstep demo` runs an example, and `lockstep --help` lists the rest"
     );
-    let mut campaign = Campaign::new(plan);
-    let plan = campaign.plan;
     let sources = sources(plan)?;
+    ensure!(
+        plan.save_graph.is_none() || sources.len() == 1,
+        "--save-graph holds the graph of one app, not of {}",
+        sources.len()
+    );
     ensure!(
         plan.against.is_none() || sources.len() == 1,
         "--against compares two builds of one app, so give it one APP, not {}",
@@ -122,7 +131,7 @@ pub async fn run_with(settings: Settings, json: bool) -> Result<Exit> {
             }
         }
     }
-    campaign.finish(json)
+    Ok(())
 }
 
 /// Each app to test, and whether it was found by searching a folder.

@@ -1,12 +1,14 @@
 //! Turns `config.toml` and the flags into one validated plan.
 
 pub mod accepted;
+pub mod json_file;
 mod settings;
 pub mod setup;
 pub mod toml_file;
 mod values;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use accepted::Accepted;
@@ -18,8 +20,11 @@ pub use values::{LeaderChoice, Shard, Span, StrategyName};
 
 use crate::compare::Kind;
 use crate::device::{DeviceSpec, Permissions};
+use crate::explore::Script;
 use crate::instrument::Probes;
-use crate::screen::Selector;
+use crate::journal::saved_graph::SavedGraph;
+use crate::run::hooks::HookScript;
+use crate::screen::{Pattern, Selector};
 use crate::text;
 
 pub const DEFAULT_FILE: &str = "config.toml";
@@ -49,6 +54,14 @@ pub struct Plan {
     pub time: Option<Duration>,
     pub runs: u32,
     pub setup: Setup,
+    pub script: Option<Arc<Script>>,
+    pub hooks: Option<HookScript>,
+    pub resume: Option<Arc<SavedGraph>>,
+    pub save_graph: Option<PathBuf>,
+    pub share_graph: bool,
+    pub deep_links: bool,
+    pub until: Option<Pattern>,
+    pub interval: Duration,
     pub deny: Vec<Selector>,
     pub allow: Vec<Selector>,
 
@@ -124,7 +137,18 @@ impl TryFrom<Settings> for Plan {
         }
         let accepted = settings.accepted.or(Some(accepted::DEFAULT_FILE.into()).filter(|path: &PathBuf| path.exists()));
         let usual_time = settings.testing_time.map_or(DEFAULT_TIME, |time| time.0);
-        let by_switch = if on(settings.random) { StrategyName::Random } else { StrategyName::default() };
+        let script = settings.script.as_deref().map(|path| json_file::read(path, Script::parse)).transpose()?;
+        let by_script = script.as_ref().and_then(|script| script.default_policy);
+        let strategy =
+            settings.strategy.or(by_script).or(on(settings.random).then_some(StrategyName::Random)).unwrap_or_default();
+        let share_graph = on(settings.share_graph);
+        let follow_leader = settings.follow_leader.unwrap_or(true) && !share_graph;
+        let is_manual = strategy == StrategyName::Manual;
+        ensure!(follow_leader || !is_manual, "the manual strategy steers one leader, so the others must follow it");
+        ensure!(
+            !share_graph || settings.against.is_none() && !on(settings.matrix),
+            "--share-graph compares nothing, so it does not go with --against or --matrix"
+        );
         Ok(Plan {
             apps: settings.apps,
             against: settings.against,
@@ -135,14 +159,22 @@ impl TryFrom<Settings> for Plan {
             devices: settings.devices,
             leader: settings.leader,
             matrix: on(settings.matrix),
-            follow_leader: settings.follow_leader.unwrap_or(true),
+            follow_leader,
             permissions: settings.permissions.unwrap_or_default(),
-            strategy: settings.strategy.unwrap_or(by_switch),
+            strategy,
             seed: settings.seed.unwrap_or(0),
             steps: settings.steps.map(Into::into),
-            time: settings.time.map(|time| time.0).or(settings.steps.is_none().then_some(usual_time)),
+            time: settings.time.map(|time| time.0).or((settings.steps.is_none() && !is_manual).then_some(usual_time)),
             runs: settings.num_runs.map_or(1, Into::into),
             setup: settings.setup.as_deref().map(Setup::read).transpose()?.unwrap_or_default(),
+            script: script.map(Arc::new),
+            hooks: settings.hooks.as_deref().map(HookScript::read).transpose()?,
+            resume: settings.resume.as_deref().map(SavedGraph::find).transpose()?.map(Arc::new),
+            save_graph: settings.save_graph,
+            share_graph,
+            deep_links: !on(settings.no_deep_links),
+            until: settings.until.map(Pattern::try_from).transpose()?,
+            interval: settings.interval.map_or(Duration::ZERO, |interval| interval.0),
             deny: settings.deny,
             allow: settings.allow,
             confirm: !on(settings.no_confirm),

@@ -96,6 +96,30 @@ pub struct Settings {
     /// Steps that every device takes after each clean start, such as signing in
     #[arg(long, value_name = "FILE", help_heading = EXPLORING)]
     pub setup: Option<PathBuf>,
+    /// A DroidBot script, followed wherever one of its states matches
+    #[arg(long, value_name = "FILE", help_heading = EXPLORING)]
+    pub script: Option<PathBuf>,
+    /// A Rhai script that chooses actions, checks each step or overrules the comparison
+    #[arg(long, value_name = "FILE", help_heading = EXPLORING)]
+    pub hooks: Option<PathBuf>,
+    /// Go on from an earlier run's result folder, even a killed one's, or from a saved graph
+    #[arg(long, value_name = "DIR|FILE", help_heading = EXPLORING)]
+    pub resume: Option<PathBuf>,
+    /// Also save the graph as one file, for --resume
+    #[arg(long, value_name = "FILE", help_heading = EXPLORING)]
+    pub save_graph: Option<PathBuf>,
+    /// Every device explores a part of one graph. Nothing is compared, so only crashes are judged
+    #[arg(long, switch = true, help_heading = EXPLORING)]
+    pub share_graph: Option<bool>,
+    /// Reach screens through the UI alone, and not also by the manifest's links
+    #[arg(long, switch = true, help_heading = EXPLORING)]
+    pub no_deep_links: Option<bool>,
+    /// Stop exploring once this activity shows
+    #[arg(long, value_name = "ACTIVITY", help_heading = EXPLORING)]
+    pub until: Option<String>,
+    /// Let this much time pass after each action, on top of waiting for the screen to settle
+    #[arg(long, value_name = "TIME", help_heading = EXPLORING)]
+    pub interval: Option<Span>,
     #[arg(skip)]
     pub deny: Vec<Selector>,
     #[arg(skip)]
@@ -182,7 +206,8 @@ impl Settings {
         }
         fill! {
             values: against upgrade out deadline shard leader matrix follow_leader permissions strategy random seed steps
-                time testing_time num_runs setup no_confirm accepted min_activities keep_installed replace reboot
+                time testing_time num_runs setup script hooks resume save_graph share_graph no_deep_links until interval
+                no_confirm accepted min_activities keep_installed replace reboot
                 press_risky no_agent agent_jar sim_network unconfined batch coverage;
             lists: probes include exclude apps devices deny allow mapping fail_on ignore
         }
@@ -215,7 +240,9 @@ impl Settings {
     /// A path in a file is meant from that file's folder.
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
         let single = [&mut self.against, &mut self.out, &mut self.setup, &mut self.accepted, &mut self.agent_jar];
-        let single = single.into_iter().chain(self.devices.iter_mut().map(|device| &mut device.apk)).flatten();
+        let steering = [&mut self.script, &mut self.hooks, &mut self.resume, &mut self.save_graph];
+        let single =
+            single.into_iter().chain(steering).chain(self.devices.iter_mut().map(|device| &mut device.apk)).flatten();
         let files = self.apps.iter_mut().filter(|app| folder.join(app).exists() || !super::is_package_name(app));
         for path in single.chain(files).chain(&mut self.mapping) {
             *path = folder.join(&path);

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::toml_file;
 use super::values::Span;
 use crate::journal::{FORMAT, check_format};
-use crate::screen::{Pattern, Selector};
+use crate::screen::{Action, Gesture, Pattern, Screen, Selector, Step};
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -37,6 +37,7 @@ pub enum Deed {
     WaitFor(Selector),
     Assert(Selector),
     Back,
+    Menu,
     Open(String),
 }
 
@@ -79,6 +80,7 @@ struct Written {
     wait_for: Option<toml::Value>,
     assert: Option<toml::Value>,
     back: Option<bool>,
+    menu: Option<bool>,
     open: Option<String>,
     text: Option<PerDevice>,
     /// The name of an environment variable.
@@ -116,10 +118,12 @@ impl TryFrom<Written> for Checked {
             written.wait_for.map(|target| selector(target).map(Deed::WaitFor)),
             written.assert.map(|target| selector(target).map(Deed::Assert)),
             written.back.filter(|&back| back).map(|_| Ok(Deed::Back)),
+            written.menu.filter(|&menu| menu).map(|_| Ok(Deed::Menu)),
             written.open.map(|link| Ok(Deed::Open(link))),
         ];
         let deed = deeds.into_iter().flatten().exactly_one().ok();
-        let deed = deed.context("a step has exactly one of tap, long_tap, type, wait_for, assert, back and open")??;
+        let deed =
+            deed.context("a step has exactly one of tap, long_tap, type, wait_for, assert, back, menu and open")??;
         let usual_ms = if written.optional || matches!(deed, Deed::Assert(_)) { 2_000 } else { 15_000 };
         let patience_ms = written.timeout.map_or(usual_ms, |timeout| timeout.0.as_millis() as u64);
         Ok(Checked(SetupStep { deed, patience_ms, optional: written.optional }))
@@ -165,4 +169,51 @@ impl Setup {
         }
         Ok(())
     }
+}
+
+/// Writes steps that were taken as a new set-up file, and returns how many it holds.
+pub fn save(path: &Path, steps: &[Step]) -> Result<usize> {
+    let written = steps.iter().filter_map(written_step).collect_vec();
+    let tables = written.iter().map(|lines| format!("\n[[step]]\n{lines}\n")).join("");
+    let mut file = std::fs::File::create_new(path).with_context(|| format!("cannot create {}", path.display()))?;
+    std::io::Write::write_all(&mut file, format!("format = {FORMAT}\n{tables}").as_bytes())?;
+    Ok(written.len())
+}
+
+/// None for a scroll or a wait, since a step waits and scrolls for its element by itself.
+fn written_step(step: &Step) -> Option<String> {
+    let element = || step.target().map(|(screen, target)| written_selector(screen, target));
+    Some(match &step.action {
+        Action::Touch { gesture: Gesture::Tap, .. } => format!("tap = {}", element()?),
+        Action::Touch { gesture: Gesture::LongTap, .. } => format!("long_tap = {}", element()?),
+        Action::Touch { gesture: Gesture::Type { text }, .. } => {
+            format!("type = {}\ntext = {}", element()?, toml::Value::from(text.as_str()))
+        }
+        Action::Touch { gesture: Gesture::TypePassword { .. }, .. } => {
+            format!("type = {}\nsecret = \"LOCKSTEP_PASSWORD\"", element()?)
+        }
+        Action::Back => "back = true".into(),
+        Action::Menu => "menu = true".into(),
+        Action::Start { intent } => format!("open = {}", toml::Value::from(intent.data.as_deref()?)),
+        _ => return None,
+    })
+}
+
+/// The plainest name that finds this element, or its label, and no other.
+fn written_selector(screen: &Screen, target: usize) -> toml::Value {
+    let (tree, element) = (&screen.elements, &screen.elements[target]);
+    let table = |entries: Vec<(&str, toml::Value)>| {
+        entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect::<toml::Table>().into()
+    };
+    let finds_it = |written: &toml::Value| {
+        let found = selector(written.clone()).ok().and_then(|selector| selector.find(screen));
+        found.is_some_and(|found| tree.subtree(target).contains(&found))
+    };
+    let by_place = table(vec![
+        ("class", element.short_class().into()),
+        ("region", <[i32; 4]>::from(element.bounds).to_vec().into()),
+    ]);
+    let is_unique = tree.iter().filter(|other| other.id == element.id).count() == 1;
+    let by_id = is_unique.then(|| table(vec![("id", element.short_id().into())]));
+    by_id.into_iter().chain([tree.label(target).into()]).find(finds_it).unwrap_or(by_place)
 }

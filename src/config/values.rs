@@ -67,6 +67,18 @@ pub enum StrategyName {
     Exhaustive,
     /// A seeded random walk
     Random,
+    /// Blind taps, strokes and keys
+    Monkey,
+    /// A random walk that also sends the manifest's intents and broadcasts
+    Static,
+    /// Like static, and prefers what it has not tried on each screen
+    Dynamic,
+    /// Like exhaustive, with the manifest's intents and broadcasts as further ways in
+    UtgDynamic,
+    /// You pick each action at a prompt
+    Manual,
+    /// Start the app, and only watch it
+    None,
 }
 
 impl StrategyName {

@@ -65,6 +65,10 @@ pub struct Intent {
 }
 
 impl Intent {
+    pub fn link(address: &str) -> Intent {
+        Intent { action: Some("android.intent.action.VIEW".into()), data: Some(address.into()), ..Intent::default() }
+    }
+
     pub fn launcher(activity: &str) -> Intent {
         Intent {
             action: Some("android.intent.action.MAIN".into()),

@@ -34,6 +34,10 @@ pub struct Exhaustive {
     plan: VecDeque<(PlaceId, u64)>,
     /// What is left of the last tour, once every action has been tried.
     tour: Option<Tour>,
+    /// A resumed run that finds nothing left to try has had its tour.
+    has_tried_any: bool,
+    /// The leader that this is, among those that share the graph.
+    sharer: Option<usize>,
 }
 
 struct Goal {
@@ -44,12 +48,18 @@ struct Goal {
 
 impl Exhaustive {
     pub fn new(seed: u64) -> Exhaustive {
-        Exhaustive { seed, plan: VecDeque::new(), tour: None }
+        Exhaustive { seed, plan: VecDeque::new(), tour: None, has_tried_any: false, sharer: None }
+    }
+
+    pub fn sharing_as(self, sharer: Option<usize>) -> Exhaustive {
+        Exhaustive { sharer, ..self }
     }
 
     /// The most promising action of a place that someone in `crew` has yet to try.
     fn best_at(&self, graph: &Graph, place: PlaceId, crew: Crew) -> Option<Goal> {
-        let offers = graph.places[place].offers.iter().enumerate();
+        let is_free =
+            |offer: &Offer| graph.claims.values().all(|&claim| claim != (graph.places[place].known, offer.key));
+        let offers = graph.places[place].offers.iter().enumerate().filter(|(_, offer)| is_free(offer));
         let priced = offers.filter_map(|(position, offer)| {
             // Ties go by position and seed, never by an element's words.
             Some((reluctance(graph, place, offer, crew)?, fingerprint(&(self.seed, position as u64)), offer.key))
@@ -68,7 +78,9 @@ impl Exhaustive {
             if best.as_ref().is_some_and(|best| best.cost <= distance) {
                 break;
             }
-            let goal = self.best_at(graph, place, crew).filter(|_| graph.places[place].misses < MISSES_PER_PLACE);
+            let goal = self
+                .best_at(graph, place, crew)
+                .filter(|_| distance == 0 || graph.places[place].misses < MISSES_PER_PLACE);
             let goal = goal.map(|goal| Goal { cost: goal.cost + distance, ..goal });
             best = best.into_iter().chain(goal).min_by_key(|goal| goal.cost);
         }
@@ -82,7 +94,7 @@ impl Exhaustive {
     }
 
     /// Fills the plan, and says whether it begins with a restart. None when nothing is left.
-    fn make_plan(&mut self, Situation { graph, here, everyone, present }: &Situation) -> Option<bool> {
+    fn make_plan(&mut self, Situation { graph, here, everyone, present, .. }: &Situation) -> Option<bool> {
         // First what keeps all followers together, then what lies behind the places where some of them part.
         let alone = everyone.iter().map(Crew::of).filter(|crew| crew != everyone);
         let (restarts, from, crew, goal) = [*everyone].into_iter().chain(alone).find_map(|crew| {
@@ -112,17 +124,31 @@ impl Strategy for Exhaustive {
         if let (Some(&(expected, _)), Some(&(goal, _))) = (self.plan.front(), self.plan.back())
             && expected != here.place
         {
-            situation.graph.places[goal].misses += 1;
-            self.plan.clear();
+            // A script may have gone a part of the way.
+            let ahead = self.plan.iter().position(|&(place, _)| place == here.place);
+            situation.graph.places[goal].misses += u32::from(ahead.is_none());
+            self.plan.drain(..ahead.unwrap_or(self.plan.len()));
         }
         if self.plan.is_empty() {
-            match self.make_plan(&situation) {
-                None => return self.go_on_tour(situation),
-                Some(true) => return Choice::Take(Step::anywhere(Action::Restart)),
-                Some(false) => {}
+            self.sharer.and_then(|sharer| situation.graph.claims.remove(&sharer));
+            let restarts = match self.make_plan(&situation) {
+                Some(restarts) => restarts,
+                None if !situation.graph.claims.is_empty() => return Choice::Idle,
+                None if self.has_tried_any && self.sharer.is_none() => return self.go_on_tour(situation),
+                None => return Choice::Exhausted,
+            };
+            if let Some((sharer, &(goal, offer))) = self.sharer.zip(self.plan.back()) {
+                situation.graph.claims.insert(sharer, (situation.graph.places[goal].known, offer));
+            }
+            if restarts {
+                return Choice::Take(Step::anywhere(Action::Restart));
             }
         }
         let offer = self.plan.pop_front().and_then(|(_, key)| here.offers.iter().find(|offer| offer.key == key));
+        if self.plan.is_empty() {
+            self.has_tried_any = true;
+            situation.graph.places[here.place].misses = 0;
+        }
         offer.map_or(Choice::Finished, |offer| Choice::Take(here.step(offer.action.clone())))
     }
 
@@ -157,6 +183,7 @@ fn reluctance(graph: &Graph, place: PlaceId, offer: &Offer, crew: Crew) -> Optio
         Action::Back => ROUND_COST * 2,
         Action::Menu => ROUND_COST + familiarity.min(2) * ROUND_COST,
         Action::Wait { .. } => 0,
+        Action::Start { .. } | Action::Broadcast { .. } => return Some(ROUND_COST / 2),
         _ if familiarity >= TRIES_PER_CONTROL => return None,
         Action::Touch { gesture, .. } => {
             let by_gesture = match gesture {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use petgraph::stable_graph::{EdgeReference, NodeIndex, StableDiGraph};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
-use super::offers::{Offer, offers};
+use super::offers::{Offer, offers, untargeted};
 use super::{Crew, Guard};
 use crate::screen::identity::{fingerprint, moved, structure};
 use crate::screen::{Action, Screen, Step, touch};
@@ -26,7 +26,7 @@ pub struct Place {
     pub offers: Vec<Offer>,
     /// Index of the screen that it is a view of.
     pub known: usize,
-    /// How often in a row a way here has led elsewhere.
+    /// How often a way here has led elsewhere, since something was last tried here.
     pub misses: u32,
 }
 
@@ -89,9 +89,12 @@ pub struct Here {
 
 impl Here {
     /// Whatever text is typed, it is the same action.
-    fn offer_of(&self, action: &Action) -> Option<&Offer> {
+    pub fn offer_of(&self, action: &Action) -> Option<&Offer> {
         let essence = |action: &Action| (action.verb(), action.target(), action.scroll_direction());
-        self.offers.iter().find(|offer| essence(&offer.action) == essence(action))
+        let is_intent = matches!(action, Action::Start { .. } | Action::Broadcast { .. });
+        self.offers
+            .iter()
+            .find(|offer| if is_intent { offer.action == *action } else { essence(&offer.action) == essence(action) })
     }
 
     pub fn step(&self, action: Action) -> Step {
@@ -121,14 +124,18 @@ pub struct Graph {
     familiarity: HashMap<u64, u32>,
     by_key: HashMap<(u64, u32), PlaceId>,
     by_activity: HashMap<String, Vec<usize>>,
-    guard: Guard,
+    pub guard: Guard,
+    /// Intents that lead into the app, offered where it starts.
+    entrances: Vec<Offer>,
+    /// For each leader that shares this graph, the screen and action that it is on its way to try.
+    pub claims: HashMap<usize, (usize, u64)>,
     /// The labels of the controls that the guard kept back.
     pub spared: BTreeSet<String>,
 }
 
 impl Graph {
-    pub fn new(guard: Guard) -> Graph {
-        Graph { guard, ..Graph::default() }
+    pub fn new(guard: Guard, entrances: Vec<Action>) -> Graph {
+        Graph { guard, entrances: entrances.into_iter().map(untargeted).collect(), ..Graph::default() }
     }
 
     pub fn attempt(&self, place: PlaceId, offer: u64) -> Attempt {
@@ -268,7 +275,7 @@ impl Graph {
     }
 
     fn locate(&mut self, screen: &Arc<Screen>, from: Option<&Here>, action: &Action) -> Here {
-        let found = offers(screen, &self.guard);
+        let mut found = offers(screen, &self.guard);
         self.spared.extend(found.forbidden.iter().map(|&target| {
             let label = screen.elements.label(target);
             if label.is_empty() { screen.elements[target].short_id() } else { label }.to_owned()
@@ -308,7 +315,14 @@ impl Graph {
                 place
             }
         };
-        self.places[place].misses = 0;
+        let own = &mut self.places[place].offers;
+        let has_entrances = own.last().map(|offer| offer.key) == self.entrances.last().map(|offer| offer.key);
+        if *action == Action::Restart && !has_entrances {
+            own.extend(self.entrances.iter().cloned());
+        }
+        if *action == Action::Restart || has_entrances {
+            found.allowed.extend(self.entrances.iter().cloned());
+        }
         Here { place, screen: screen.clone(), offers: found.allowed, key, depth }
     }
 

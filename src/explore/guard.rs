@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::device::Intent;
 use crate::screen::{Screen, Selector};
 
 /// Labels and ids that plainly spend money, reach other people or lose an account.
@@ -37,6 +38,13 @@ impl Guard {
                 .any(|selector| selector.covers(screen, target) || parts().any(|part| selector.matches(screen, part)))
         };
         (named_by(&self.deny) || self.spare_risky && is_risky(screen, target)) && !named_by(&self.allow)
+    }
+
+    /// Whether a run may send this intent. A link can do what a button does.
+    pub fn admits(&self, intent: &Intent) -> bool {
+        let mut words = intent.data.iter().flat_map(|link| link.split([':', '/', '?', '.']));
+        !intent.component.as_ref().is_some_and(|activity| self.shuns(activity))
+            && !(self.spare_risky && words.any(|word| RISKY.is_match(&word.replace(['_', '-'], " "))))
     }
 
     /// Whether exploration backs out of this activity at once.

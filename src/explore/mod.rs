@@ -1,22 +1,28 @@
 //! The screen graph, and the strategies that choose the leader's next action. No I/O.
 
 mod crew;
+mod droidbot;
 mod exhaustive;
 mod graph;
 mod guard;
+mod monkey;
 mod offers;
 mod random;
 mod scripted;
 mod tour;
 mod values;
+mod watch;
 
 pub use crew::Crew;
+pub use droidbot::{Script, ScriptPlayer};
 pub use exhaustive::Exhaustive;
 pub use graph::{Graph, Here, Lesson, PlaceId, Position};
 pub use guard::Guard;
+pub use monkey::Monkey;
 pub use offers::controls;
 pub use random::Random;
 pub use scripted::Scripted;
+pub use watch::Watch;
 
 use crate::screen::Step;
 
@@ -28,6 +34,8 @@ pub struct Situation<'a> {
     pub everyone: Crew,
     /// Those of them that are still in this episode.
     pub present: Crew,
+    /// Whether the app has started afresh since the last choice.
+    pub has_restarted: bool,
 }
 
 pub enum Choice {
@@ -36,15 +44,22 @@ pub enum Choice {
     Exhausted,
     /// The strategy has done what it was asked to.
     Finished,
+    /// Nothing is left, unless another leader finds more.
+    Idle,
 }
 
 /// The one interface of every explorer. Leaving the app and crashing are dealt with before it is asked.
-pub trait Strategy: Send {
+pub trait Strategy {
     fn choose(&mut self, situation: Situation) -> Choice;
 
     /// True when what is left is only a second look.
     fn has_tried_everything(&self) -> bool {
         false
+    }
+
+    /// What the user should know about its choices since it was last asked.
+    fn take_notes(&mut self) -> Vec<String> {
+        Vec::new()
     }
 
     /// False for a fixed list of steps, which ends with its episode.

@@ -29,11 +29,12 @@ pub struct Offers {
     pub forbidden: Vec<usize>,
 }
 
+pub fn untargeted(action: Action) -> Offer {
+    let key = fingerprint(&action);
+    Offer { action, key, likeness: key, in_row: false }
+}
+
 pub fn offers(screen: &Screen, guard: &Guard) -> Offers {
-    let untargeted = |action: Action| {
-        let key = fingerprint(&action);
-        Offer { action, key, likeness: key, in_row: false }
-    };
     if guard.shuns(&screen.activity) {
         return Offers { allowed: vec![untargeted(Action::Back)], forbidden: Vec::new() };
     }

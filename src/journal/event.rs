@@ -57,6 +57,7 @@ pub struct Header {
     pub upgrade: bool,
     pub permissions: Permissions,
     pub setup: Option<PathBuf>,
+    pub hooks: Option<PathBuf>,
     /// The leader comes first. Everything else names a device by its index here.
     pub devices: Vec<DeviceRecord>,
     /// The kinds of finding that fail the run; empty for all.
@@ -192,6 +193,9 @@ pub struct Finding {
     pub follower: Option<usize>,
     /// A scrollable that must be read from end to end for it to show.
     pub scan: Option<(ScreenId, usize)>,
+    /// For a page test: the page that was expected, after this many steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<(usize, ScreenId)>,
     /// Where it was first seen.
     pub step: u64,
     /// The shortest way known to show it, from a restart.

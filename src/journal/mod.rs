@@ -5,6 +5,7 @@ pub mod invocation;
 mod lines;
 mod record;
 pub mod repro;
+pub mod saved_graph;
 mod writer;
 
 pub use event::*;

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, DeviceRecord, FORMAT, Finding, Record, StoredStep, check_format};
+use crate::compare::Kind;
 use crate::device::Permissions;
 use crate::screen::{Action, Screen, Step};
 use crate::text;
@@ -29,10 +30,39 @@ pub struct Repro {
     pub upgrade_from: Option<PathBuf>,
     pub permissions: Permissions,
     pub setup: Option<PathBuf>,
+    pub hooks: Option<PathBuf>,
     /// What is done after the app has started afresh.
     pub steps: Vec<ReproStep>,
     pub warm_up: Vec<ReproStep>,
     pub scan: Option<Scan>,
+    /// Makes this a test that passes when its pages are reached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page_test: Option<PageTest>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PageTest {
+    pub pages: Vec<Visit>,
+    /// A longer way to the last page, which was really walked. Empty when `steps` is that way.
+    pub walked: Vec<ReproStep>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Visit {
+    pub id: String,
+    /// The number of steps that lead to it.
+    pub after: usize,
+    pub screen: Arc<Screen>,
+}
+
+impl PageTest {
+    pub fn walked_path(&self) -> Vec<Step> {
+        from_restart(&self.walked)
+    }
+}
+
+fn from_restart(steps: &[ReproStep]) -> Vec<Step> {
+    [Step::anywhere(Action::Restart)].into_iter().chain(steps.iter().map(|step| step.step.clone())).collect()
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -59,7 +89,12 @@ impl Repro {
                 .try_collect()
         };
         let showing = finding.devices.first().copied().unwrap_or(0);
-        let devices = finding.follower.map_or(vec![showing], |follower| vec![0, follower]);
+        let devices = match finding.follower {
+            Some(follower) => vec![0, follower],
+            // A hook may have compared any of them.
+            None if finding.cause.kind == Kind::Assertion => (0..header.devices.len()).collect(),
+            None => vec![showing],
+        };
         Ok(Repro {
             format: FORMAT,
             cause: finding.cause.clone(),
@@ -70,6 +105,21 @@ impl Repro {
             upgrade_from: header.upgrade.then(|| header.devices[0].apk.clone()),
             permissions: header.permissions,
             setup: header.setup.clone(),
+            hooks: header.hooks.clone(),
+            page_test: finding
+                .page
+                .as_ref()
+                .map(|(after, screen)| {
+                    anyhow::Ok(PageTest {
+                        pages: vec![Visit {
+                            id: finding.cause.identity.clone(),
+                            after: *after,
+                            screen: record.screen(*screen)?,
+                        }],
+                        walked: Vec::new(),
+                    })
+                })
+                .transpose()?,
             steps: steps(&finding.path)?,
             warm_up: steps(&record.warm_up)?,
             scan: finding
@@ -88,13 +138,16 @@ impl Repro {
         let has_target = |step: &ReproStep| step.step.action.target().is_none() || step.step.target().is_some();
         let is_whole = repro.shows < repro.devices.len()
             && repro.steps.iter().chain(&repro.warm_up).all(has_target)
+            && repro.page_test.iter().all(|test| {
+                test.walked.iter().all(has_target) && test.pages.iter().all(|page| page.after <= repro.steps.len())
+            })
             && repro.scan.as_ref().is_none_or(|scan| scan.scrollable < scan.screen.elements.len());
         ensure!(is_whole, "{} is damaged: it names a device or an element that it does not hold", path.display());
         Ok(repro)
     }
 
     pub fn path(&self) -> Vec<Step> {
-        [Step::anywhere(Action::Restart)].into_iter().chain(self.steps.iter().map(|step| step.step.clone())).collect()
+        from_restart(&self.steps)
     }
 
     /// False for a crash, which one device shows by itself.

@@ -1,11 +1,13 @@
 //! Every output, each a function of the journals in a result folder.
 
 pub mod coverage;
+pub mod droidbot;
 mod html;
 mod junit;
 mod log_deltas;
 mod logs;
 mod markdown;
+pub mod pages;
 pub mod results;
 pub mod summary;
 mod ui_graph;

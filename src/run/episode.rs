@@ -8,6 +8,7 @@ use futures::FutureExt;
 use itertools::Itertools;
 
 use super::album::Picture;
+use super::hooks::Effects;
 use super::judge::{Symptom, describe_step};
 use super::player::{Outcome, WAITS_MS};
 use super::stage::Stage;
@@ -15,7 +16,7 @@ use super::suspects::Sighting;
 use crate::compare::Kind;
 use crate::explore::{Crew, PlaceId};
 use crate::journal::{Event, NoteKind, OutcomeRecord, Reach, StepRecord};
-use crate::screen::{Action, Step};
+use crate::screen::{Action, Gesture, Step};
 use crate::text::short_class;
 
 /// Symptoms that the image thread found, with the outcomes that they are about.
@@ -180,12 +181,19 @@ impl<'a> Episodes<'a> {
         let leader = &taken.outcomes[0].1;
         let sighting =
             || Sighting { step: number, episode: self.path.as_slice().into(), from, screen: leader.screen().cloned() };
-        if !taken.symptoms.is_empty() {
-            let (sighting, outcomes) =
-                (sighting(), taken.outcomes.iter().map(|(device, outcome)| (*device, outcome)).collect_vec());
-            for symptom in &taken.symptoms {
-                stage.suspect(symptom.clone(), &sighting, &outcomes)?;
+        let outcomes = taken.outcomes.iter().map(|(device, outcome)| (*device, outcome)).collect_vec();
+        let mut symptoms = taken.symptoms.clone();
+        if let Some(hooks) = &stage.judge.hooks {
+            symptoms.extend(hooks.after_step(&stage.judge, number, &step, &outcomes, Effects::Keep));
+        }
+        if !symptoms.is_empty() {
+            let sighting = sighting();
+            for symptom in symptoms {
+                stage.suspect(symptom, &sighting, &outcomes)?;
             }
+        }
+        if let Action::Touch { gesture: Gesture::TypePassword { text: Some(_) }, .. } = step.action {
+            stage.secret_steps.borrow_mut().insert(number, step.action.clone());
         }
         for (device, follower) in taken.outcomes[1..].iter().filter(|(device, _)| self.present.has(*device)) {
             if let [Some(a), Some(b)] = [&leader.picture, &follower.picture]

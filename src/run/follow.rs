@@ -20,7 +20,8 @@ pub async fn follow_journal(stage: &Stage<'_>, followers: Crew) -> Result<()> {
         else {
             continue;
         };
-        let step = record.step(&recorded.step)?;
+        let mut step = record.step(&recorded.step)?;
+        step.action = stage.secret_steps.borrow().get(&recorded.number).cloned().unwrap_or(step.action);
         let Some(taken) = episodes.take(&step, Some(outcome(&record, &step, leader)?)).await? else { break };
         let from = step.screen.as_ref().and_then(|screen| stage.graph.borrow().place_of(screen));
         episodes.record(recorded.number, &taken, from, [recorded.from, recorded.to], false).await?;

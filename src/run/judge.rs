@@ -6,6 +6,7 @@ use image::RgbaImage;
 use itertools::Itertools;
 use proguard::ProguardMapper;
 
+use super::hooks::Hooks;
 use super::player::Outcome;
 use crate::compare::{self, Difference, Kind, Side};
 use crate::device::{RuleHit, State};
@@ -40,6 +41,7 @@ pub struct Judge {
     /// Each device's own package, and the mapping that makes its stack traces readable.
     pub code: Vec<(String, Option<Arc<ProguardMapper<'static>>>)>,
     pub ignore: Vec<Selector>,
+    pub hooks: Option<Arc<Hooks>>,
 }
 
 impl Judge {
@@ -130,8 +132,16 @@ impl Judge {
     /// For two devices in the same place: what their hierarchies and toasts show.
     pub fn differences(&self, follower: usize, step: &Step, outcomes: [&Outcome; 2]) -> Vec<Symptom> {
         let [Some(a), Some(b)] = outcomes.map(Outcome::screen) else { return Vec::new() };
-        let mut symptoms =
-            self.on_screens(follower, outcomes, [a, b], compare::differences([a, b], self.sides(follower)));
+        let (are_equivalent, mut symptoms) = self.ask_comparator(follower, outcomes);
+        if are_equivalent {
+            return symptoms;
+        }
+        symptoms.extend(self.on_screens(
+            follower,
+            outcomes,
+            [a, b],
+            compare::differences([a, b], self.sides(follower)),
+        ));
         let sides = self.sides(follower);
         let toasts = [0, 1].map(|side| {
             let toasts = outcomes[side].observation.toasts.iter().unique().join(" / ");
@@ -168,7 +178,14 @@ impl Judge {
 
     pub fn visual(&self, follower: usize, outcomes: [&Outcome; 2], pictures: [&RgbaImage; 2]) -> Vec<Symptom> {
         let [Some(a), Some(b)] = outcomes.map(Outcome::screen) else { return Vec::new() };
+        if self.ask_comparator(follower, outcomes).0 {
+            return Vec::new();
+        }
         self.on_screens(follower, outcomes, [a, b], compare::visual_differences([a, b], self.sides(follower), pictures))
+    }
+
+    fn ask_comparator(&self, follower: usize, outcomes: [&Outcome; 2]) -> (bool, Vec<Symptom>) {
+        self.hooks.as_ref().map(|hooks| hooks.compare(self, follower, outcomes)).unwrap_or_default()
     }
 
     pub fn on_screens(
@@ -322,7 +339,8 @@ pub fn describe_step(step: &Step) -> String {
     match &step.action {
         Action::Restart => "starting the app".to_owned(),
         Action::Relaunch => "launching the app again".to_owned(),
-        Action::Touch { gesture: Gesture::Tap, .. } => format!("tapping {target}"),
+        Action::Touch { gesture: Gesture::Tap | Gesture::TapAt { .. }, .. } => format!("tapping {target}"),
+        Action::Touch { gesture: Gesture::Drag { .. }, .. } => format!("dragging across {target}"),
         Action::Touch { gesture: Gesture::LongTap, .. } => format!("holding {target}"),
         Action::Touch { gesture: Gesture::Type { text }, .. } => {
             format!("typing \"{}\" into {target}", text::shorten(text, 40))

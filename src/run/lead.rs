@@ -1,5 +1,6 @@
 //! Exploration: the leader picks each step, and the live followers take it with it.
 
+use std::cell::RefCell;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -7,8 +8,8 @@ use anyhow::Result;
 use super::episode::{Episodes, Taken};
 use super::stage::Stage;
 use crate::device::State;
-use crate::explore::{Choice, Crew, Lesson, Position, Situation, Strategy};
-use crate::journal::{Event, Exploration, Reach, Stop};
+use crate::explore::{Choice, Crew, Graph, Lesson, Position, Situation, Strategy};
+use crate::journal::{Event, Exploration, NoteKind, Reach, Stop};
 use crate::screen::{Action, Step};
 use crate::text::{self, short_class};
 
@@ -26,7 +27,9 @@ pub struct Lead<'a> {
     stage: &'a Stage<'a>,
     episodes: Episodes<'a>,
     strategy: Box<dyn Strategy + 'a>,
+    graph: &'a RefCell<Graph>,
     position: Position,
+    has_restarted: bool,
     has_followers: bool,
     longest_episode: usize,
     /// For each device, the restarts in a row that did not bring it into the app with the leader.
@@ -38,6 +41,7 @@ impl<'a> Lead<'a> {
         stage: &'a Stage<'a>,
         leader: usize,
         followers: Crew,
+        graph: &'a RefCell<Graph>,
         strategy: Box<dyn Strategy + 'a>,
         is_recorded: bool,
     ) -> Lead<'a> {
@@ -45,7 +49,9 @@ impl<'a> Lead<'a> {
             stage,
             episodes: Episodes::new(stage, leader, followers),
             strategy,
+            graph,
             position: Position::default(),
+            has_restarted: false,
             has_followers: !followers.is_empty(),
             longest_episode: if is_recorded { LONGEST_RECORDED_EPISODE } else { LONGEST_EPISODE },
             failed_starts: vec![0; stage.members.len()],
@@ -62,23 +68,43 @@ impl<'a> Lead<'a> {
             number += 1;
             let present = self.crew(self.episodes.present);
             let Some(taken) = self.episodes.take(&step, None).await? else { break Stop::Trouble };
-            let from = self.position.here.as_ref().map(|here| here.place).filter(|_| step.screen.is_some());
+            // Confirming looks for short paths in the stage's graph alone.
+            let is_mapped = step.screen.is_some() && std::ptr::eq(self.graph, &stage.graph);
+            let from = self.position.here.as_ref().map(|here| here.place).filter(|_| is_mapped);
             let screens = self.learn(&step, &taken, present);
             self.episodes.record(number, &taken, from, screens, true).await?;
             self.show_progress(number, &taken);
             let elapsed = started.get_or_insert_with(Instant::now).elapsed();
-            match self.next_step(&step, &taken) {
-                Err(stop) => break stop,
-                Ok(_) if stage.plan.steps.is_some_and(|steps| number >= steps) => break Stop::Steps,
-                Ok(_) if stage.plan.time.is_some_and(|time| elapsed >= time) => break Stop::Time,
-                Ok(_) if stage.explore_until.is_some_and(|end| Instant::now() >= end) => break Stop::Time,
+            let is_late = stage.plan.time.is_some_and(|time| elapsed >= time)
+                || stage.explore_until.is_some_and(|end| Instant::now() >= end);
+            let bound = stage
+                .plan
+                .steps
+                .filter(|&steps| number >= steps)
+                .map(|_| Stop::Steps)
+                .or(is_late.then_some(Stop::Time));
+            let next = match self.forced_step(&step, &taken) {
+                Err(stop) => Err(stop),
+                Ok(_) if self.is_called_off() => Err(Stop::Finished),
+                Ok(forced) => match (bound, forced) {
+                    (Some(bound), _) => Err(bound),
+                    (None, Some(action)) => Ok(Step::anywhere(action)),
+                    (None, None) => self.chosen_step().await,
+                },
+            };
+            self.strategy.take_notes().into_iter().try_for_each(|note| stage.journal.note(NoteKind::NotRun, note))?;
+            stage.judge.hooks.iter().try_for_each(|hooks| hooks.check(stage))?;
+            match next {
                 Ok(next) => step = next,
+                Err(stop) => break stop,
             }
         };
+        self.graph.borrow_mut().claims.remove(&leader);
+        stage.graph_changed.notify_waiters();
         let is_bound = matches!(stop, Stop::Steps | Stop::Time);
         let stop = if is_bound && self.strategy.has_tried_everything() { Stop::Exhausted } else { stop };
         let seconds = started.map_or(0.0, |started| started.elapsed().as_secs_f64());
-        let untried = stage.graph.borrow().untried();
+        let untried = self.graph.borrow().untried();
         stage.journal.append(&Event::Explored(Exploration { leader, seconds, untried, stop }))?;
         self.episodes.finish().await
     }
@@ -87,13 +113,15 @@ impl<'a> Lead<'a> {
     fn crew(&self, followers: Crew) -> Crew {
         match self.has_followers {
             true => followers,
-            false => Crew::of(self.episodes.leader),
+            false => Crew::of(0),
         }
     }
 
     /// Returns the numbers of the screens that the leader left and reached.
     fn learn(&mut self, step: &Step, taken: &Taken, present: Crew) -> [Option<usize>; 2] {
-        let mut graph = self.stage.graph.borrow_mut();
+        self.has_restarted |= step.action == Action::Restart;
+        self.stage.graph_changed.notify_waiters();
+        let mut graph = self.graph.borrow_mut();
         let leader = &taken.outcomes[0].1;
         let left = self
             .position
@@ -118,7 +146,40 @@ impl<'a> Lead<'a> {
         [left, self.position.here.as_ref().map(|here| graph.places[here.place].known)]
     }
 
-    fn next_step(&mut self, last: &Step, taken: &Taken) -> Result<Step, Stop> {
+    fn is_called_off(&self) -> bool {
+        let goal = self.stage.plan.until.as_ref().zip(self.position.here.as_ref());
+        if goal.is_some_and(|(goal, here)| goal.matches_class(&here.screen.activity)) {
+            // Leaders that share a graph share the goal too.
+            let sharers = self.stage.members.iter().filter(|_| self.stage.plan.share_graph);
+            sharers.for_each(|member| self.stage.recall.add(&member.name));
+            return true;
+        }
+        self.stage.recall.has(&self.stage.members[self.episodes.leader].name)
+    }
+
+    async fn chosen_step(&mut self) -> Result<Step, Stop> {
+        let (everyone, present) = (self.crew(self.episodes.followers), self.crew(self.episodes.present));
+        while let Some(here) = self.position.here.as_ref().filter(|_| !self.is_called_off()) {
+            let has_restarted = std::mem::take(&mut self.has_restarted);
+            let choice = self.strategy.choose(Situation {
+                graph: &mut self.graph.borrow_mut(),
+                here,
+                everyone,
+                present,
+                has_restarted,
+            });
+            match choice {
+                Choice::Take(step) => return Ok(step),
+                Choice::Exhausted => return Err(Stop::Exhausted),
+                Choice::Finished => break,
+                Choice::Idle => self.stage.graph_changed.notified().await,
+            }
+        }
+        Err(Stop::Finished)
+    }
+
+    /// What ends an episode or leads back into the app. None when the strategy is free to choose.
+    fn forced_step(&mut self, last: &Step, taken: &Taken) -> Result<Option<Action>, Stop> {
         let (episodes, leader) = (&mut self.episodes, &taken.outcomes[0].1);
         if last.action == Action::Restart {
             let leader_started = leader.screen().is_some();
@@ -146,15 +207,7 @@ impl<'a> Lead<'a> {
         let action = match (&leader.observation.state, &self.position.here) {
             _ if is_over && self.strategy.may_restart() => Action::Restart,
             _ if is_over => return Err(Stop::Finished),
-            (_, Some(here)) => {
-                let (everyone, present) = (self.crew(self.episodes.followers), self.crew(self.episodes.present));
-                let situation = Situation { graph: &mut self.stage.graph.borrow_mut(), here, everyone, present };
-                return match self.strategy.choose(situation) {
-                    Choice::Take(step) => Ok(step),
-                    Choice::Exhausted => Err(Stop::Exhausted),
-                    Choice::Finished => Err(Stop::Finished),
-                };
-            }
+            (_, Some(_)) => return Ok(None),
             (State::Outside(app), _)
                 if app != "home" && returns.filter(|action| **action == Action::Back).count() < BACKS_OUTSIDE =>
             {
@@ -164,7 +217,7 @@ impl<'a> Lead<'a> {
             // From Android 12 on, Back out of an app keeps its activity alive, so all devices force-stop it.
             _ => Action::Relaunch,
         };
-        Ok(Step::anywhere(action))
+        Ok(Some(action))
     }
 
     fn show_progress(&self, number: u64, taken: &Taken) {
@@ -174,10 +227,9 @@ impl<'a> Lead<'a> {
             stage.status(
                 *device,
                 match *device == self.episodes.leader {
-                    true => format!(
-                        "step {number}, {}, in {place}",
-                        text::count(stage.graph.borrow().known.len(), "screen")
-                    ),
+                    true => {
+                        format!("step {number}, {}, in {place}", text::count(self.graph.borrow().known.len(), "screen"))
+                    }
                     false if self.episodes.present.has(*device) => format!("following, in {place}"),
                     false => format!("parted at step {number}, and waits for the next start"),
                 },

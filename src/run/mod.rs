@@ -5,12 +5,15 @@ pub mod cast;
 mod confirm;
 mod episode;
 mod follow;
+pub mod hooks;
 mod judge;
 mod lead;
 pub mod open;
+mod page_test;
 mod player;
 mod secrets;
 mod stage;
+mod strategies;
 mod suspects;
 mod task;
 mod warm_up;
@@ -24,21 +27,25 @@ use album::Album;
 use anyhow::Result;
 use cast::Cast;
 use futures::future::{join_all, try_join_all};
+use hooks::Hooks;
 use itertools::Itertools;
+pub use judge::describe_step;
 use judge::{Judge, Symptom};
 use lead::Lead;
 use player::{Briefing, Player};
 use proguard::{ProguardMapper, ProguardMapping};
 use stage::Stage;
+pub use strategies::Recall;
 use suspects::Sighting;
 use task::DeviceTask;
 use tokio_util::sync::CancellationToken;
 
 use crate::compare::Kind;
-use crate::config::{Plan, StrategyName};
+use crate::config::Plan;
 use crate::device::{Data, Notice, Notify};
-use crate::explore::{Crew, Exhaustive, Graph, Guard, Random, Scripted, Strategy};
+use crate::explore::{Crew, Guard, Strategy};
 use crate::journal::repro::Repro;
+use crate::journal::saved_graph;
 use crate::journal::{self, DeviceRecord, Event, Header, Journal, NoteKind};
 use crate::text;
 
@@ -54,6 +61,9 @@ pub struct Run<'a> {
     pub notify: &'a Notify,
     /// Ends the run where it is, with its devices restored.
     pub stop: &'a CancellationToken,
+    pub recall: &'a Recall,
+    /// Makes the `manual` strategy, which needs the terminal.
+    pub person: &'a dyn Fn() -> Box<dyn Strategy>,
 }
 
 impl Run<'_> {
@@ -103,6 +113,8 @@ impl Run<'_> {
             guard: guard.clone(),
             setup: plan.setup.clone(),
             warm_up: OnceLock::new(),
+            interval_ms: plan.interval.as_millis() as u64,
+            samples_every_step: plan.hooks.as_ref().is_some_and(|hooks| hooks.defines("after_step")),
             album: Album::create(self.folder.join(journal::PICTURES))?,
         });
         let mappers = plan
@@ -117,6 +129,7 @@ impl Run<'_> {
             sides: members.iter().map(|member| Arc::new(member.side())).collect(),
             code: members.iter().map(|member| (member.app.package.clone(), mapper_of(&member.app.build))).collect(),
             ignore: plan.ignore.clone(),
+            hooks: plan.hooks.as_ref().map(|script| Arc::new(Hooks::new(script))),
         };
         let mut stage = Stage {
             plan,
@@ -125,7 +138,10 @@ impl Run<'_> {
             briefing,
             judge: Arc::new(judge),
             journal: Journal::create(self.folder, self.header())?,
-            graph: RefCell::new(Graph::new(guard)),
+            graph: RefCell::new(self.new_graph(&guard)),
+            graph_changed: Default::default(),
+            recall: self.recall.clone(),
+            secret_steps: RefCell::default(),
             suspects: RefCell::default(),
             only: self.repro.map(|repro| repro.cause.id.clone()),
             lost: Default::default(),
@@ -180,6 +196,7 @@ impl Run<'_> {
             upgrade: plan.upgrade,
             permissions: plan.permissions,
             setup: plan.setup.path.clone(),
+            hooks: plan.hooks.as_ref().map(|hooks| hooks.path.clone()),
             devices: self.cast.members.iter().map(device).collect(),
             fail_on: plan.fail_on.clone(),
             min_activities: plan.min_activities,
@@ -190,6 +207,14 @@ impl Run<'_> {
         let plan = self.plan;
         self.note_what_cannot_be_checked(stage)?;
         (0..stage.members.len()).for_each(|device| stage.status(device, "starting".into()));
+        if let Some(saved) = &plan.resume {
+            saved.write(&self.folder.join(saved_graph::RESUMED_FILE))?;
+            let earlier = text::count(saved.moves.len(), "earlier step");
+            let summary =
+                format!("This run resumes from {earlier}. What those tried, and what they found, is not repeated here");
+            stage.journal.note(NoteKind::NotRun, summary)?;
+        }
+        stage.judge.hooks.iter().try_for_each(|hooks| hooks.on_start(stage, self.seed()))?;
         if plan.upgrade {
             let path = match self.repro {
                 Some(repro) => repro.warm_up.iter().map(|step| step.step.clone()).collect(),
@@ -201,14 +226,9 @@ impl Run<'_> {
         for (number, &batch) in batches.iter().enumerate() {
             if !plan.follow_leader {
                 let alone = if number == 0 { batch.with(Crew::of(0)) } else { batch };
-                try_join_all(
-                    alone
-                        .iter()
-                        .map(|device| Lead::new(stage, device, Crew::default(), self.strategy(), false).explore()),
-                )
-                .await?;
+                try_join_all(alone.iter().map(|device| self.explore_alone(stage, device))).await?;
             } else if number == 0 {
-                Lead::new(stage, 0, batch, self.strategy(), batches.len() > 1).explore().await?;
+                Lead::new(stage, 0, batch, &stage.graph, self.strategy(stage, 0), batches.len() > 1).explore().await?;
             } else {
                 follow::follow_journal(stage, batch).await?;
             }
@@ -228,15 +248,16 @@ impl Run<'_> {
                 "Lists were not compared from end to end, which is part of confirming".into(),
             )?;
         }
-        Ok(())
+        match &stage.judge.hooks {
+            Some(hooks) if self.repro.is_none_or(|repro| repro.cause.activity.is_empty()) => hooks.on_finish(stage),
+            hooks => hooks.iter().try_for_each(|hooks| hooks.check(stage)),
+        }
     }
 
-    fn strategy(&self) -> Box<dyn Strategy> {
-        match (self.repro, self.plan.strategy) {
-            (Some(repro), _) => Box::new(Scripted::new(repro.path().into_iter().skip(1).collect())),
-            (None, StrategyName::Exhaustive) => Box::new(Exhaustive::new(self.seed())),
-            (None, StrategyName::Random) => Box::new(Random::new(self.seed())),
-        }
+    async fn explore_alone(&self, stage: &Stage<'_>, device: usize) -> Result<()> {
+        let own = (device > 0 && !self.plan.share_graph).then(|| RefCell::new(self.new_graph(&stage.briefing.guard)));
+        let graph = own.as_ref().unwrap_or(&stage.graph);
+        Lead::new(stage, device, Crew::default(), graph, self.strategy(stage, device), false).explore().await
     }
 
     fn note_what_cannot_be_checked(&self, stage: &Stage) -> Result<()> {
@@ -264,6 +285,9 @@ impl Run<'_> {
 
 /// Judges a repro's own cause, and the crashes on the way to it. Other differences are not its question.
 async fn replay(stage: &Stage<'_>, repro: &Repro, followers: Crew) -> Result<()> {
+    if let Some(test) = &repro.page_test {
+        return page_test::judge(stage, repro, test, followers.with(Crew::of(0))).await;
+    }
     let path: Arc<[_]> = repro.path().into();
     let went_through = if repro.cause.kind == Kind::Resource {
         let Some(follower) = followers.iter().next() else { return Ok(()) };

@@ -1,6 +1,7 @@
 //! All that one run shares: its devices, journal, graph and suspects.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use itertools::Itertools;
 use super::cast::Member;
 use super::judge::{Judge, Symptom, describe_step};
 use super::player::{Briefing, Cue, Outcome, Player};
+use super::strategies::Recall;
 use super::suspects::{Sighting, Suspects};
 use super::task::DeviceTask;
 use crate::compare::Kind;
@@ -18,8 +20,8 @@ use crate::config::Plan;
 use crate::device::{self, Notice, Notify, State};
 use crate::explore::{Crew, Graph};
 use crate::journal::{Event, Finding, Journal, NoteKind, Reach, Status, StoredStep, View, Whereabouts};
-use crate::screen::Step;
 use crate::screen::identity::structure;
+use crate::screen::{Action, Step};
 use crate::{process, text};
 
 const HOST_COMMAND_DEADLINE: Duration = Duration::from_mins(5);
@@ -32,7 +34,13 @@ pub struct Stage<'a> {
     pub briefing: Arc<Briefing>,
     pub judge: Arc<Judge>,
     pub journal: Journal,
+    /// The first device's, and that of every leader that shares it.
     pub graph: RefCell<Graph>,
+    /// Wakes leaders that have nothing to do until another has found more.
+    pub graph_changed: tokio::sync::Notify,
+    pub recall: Recall,
+    /// Steps that type a secret, by number, for followers that take them from the journal, which leaves it out.
+    pub secret_steps: RefCell<HashMap<u64, Action>>,
     pub suspects: RefCell<Suspects>,
     /// In a replay, the one cause that is asked about. Other differences are passed over.
     pub only: Option<String>,
@@ -130,7 +138,8 @@ impl Stage<'_> {
 
     fn is_beside_the_point(&self, symptom: &Symptom) -> bool {
         let is_other = |id: &String| *id != symptom.cause.id || symptom.needs_scan.is_some();
-        symptom.follower.is_some() && self.only.as_ref().is_some_and(is_other)
+        let is_ignored = || self.judge.hooks.as_ref().is_some_and(|hooks| hooks.ignores(&self.judge, symptom));
+        symptom.follower.is_some() && (self.only.as_ref().is_some_and(is_other) || is_ignored())
     }
 
     /// Puts a sighting on record at once, so that it outlives a kill. Returns its suspect's index.
@@ -221,6 +230,7 @@ impl Stage<'_> {
             devices: Vec::new(),
             follower: symptom.follower,
             scan: None,
+            page: None,
             step,
             path: path.iter().map(|step| self.stored(step)).try_collect()?,
             views,

@@ -16,7 +16,7 @@ const STEPS: usize = 60;
 
 pub async fn record(stage: &Stage<'_>, seed: u64) -> Result<Vec<Step>> {
     let leader = Crew::of(0);
-    let mut graph = Graph::new(stage.briefing.guard.clone());
+    let mut graph = Graph::new(stage.briefing.guard.clone(), Vec::new());
     let (mut strategy, mut position) = (Exhaustive::new(seed), Position::default());
     let mut path = Vec::new();
     let mut step = Step::anywhere(Action::Restart);
@@ -45,11 +45,15 @@ pub async fn record(stage: &Stage<'_>, seed: u64) -> Result<Vec<Step>> {
             path.push(step);
         }
         // Nothing may clear the data that the warm-up is there to make.
-        step = match position
-            .here
-            .as_ref()
-            .map(|here| strategy.choose(Situation { graph: &mut graph, here, everyone: leader, present: leader }))
-        {
+        step = match position.here.as_ref().map(|here| {
+            strategy.choose(Situation {
+                graph: &mut graph,
+                here,
+                everyone: leader,
+                present: leader,
+                has_restarted: false,
+            })
+        }) {
             Some(Choice::Take(step)) if step.action != Action::Restart => step,
             Some(Choice::Exhausted | Choice::Finished) => break,
             _ => Step::anywhere(Action::Relaunch),

@@ -23,6 +23,20 @@ pub enum Gesture {
     Scroll {
         direction: Direction,
     },
+    /// A spot is given in thousandths of the target's width and height.
+    TapAt {
+        spot: [i32; 2],
+    },
+    Drag {
+        from: [i32; 2],
+        to: [i32; 2],
+    },
+}
+
+impl Gesture {
+    pub fn is_typing(&self) -> bool {
+        matches!(self, Gesture::Type { .. } | Gesture::TypePassword { .. })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -55,6 +69,15 @@ pub enum Action {
 }
 
 impl Action {
+    /// Sees to it that what is typed into a password field is never stored.
+    pub fn touch(screen: &Screen, target: usize, gesture: Gesture) -> Action {
+        let gesture = match gesture {
+            Gesture::Type { text } if screen.elements[target].password => Gesture::TypePassword { text: Some(text) },
+            gesture => gesture,
+        };
+        Action::Touch { target, gesture }
+    }
+
     pub fn target(&self) -> Option<usize> {
         match self {
             Action::Touch { target, .. } => Some(*target),
@@ -73,7 +96,8 @@ impl Action {
         match self {
             Action::Restart => "restart",
             Action::Relaunch => "relaunch",
-            Action::Touch { gesture: Gesture::Tap, .. } => "tap",
+            Action::Touch { gesture: Gesture::Tap | Gesture::TapAt { .. }, .. } => "tap",
+            Action::Touch { gesture: Gesture::Drag { .. }, .. } => "drag",
             Action::Touch { gesture: Gesture::LongTap, .. } => "long_tap",
             Action::Touch { gesture: Gesture::Type { .. } | Gesture::TypePassword { .. }, .. } => "type",
             Action::Touch { gesture: Gesture::Scroll { .. }, .. } => "scroll",

@@ -1,10 +1,10 @@
-//! Reads a UI hierarchy: `uiautomator dump`, the resident agent's and Appium's page source, and the simulator's.
+//! Reads and writes a UI hierarchy: `uiautomator dump`, the resident agent's and Appium's page source, and the simulator's.
 
-use quick_xml::escape::unescape;
+use quick_xml::escape::{escape, unescape};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::reader::Reader;
 
-use super::{Direction, Element, Rect, Tree};
+use super::{Direction, Element, Rect, Screen, Tree};
 
 pub const MAX_MEGABYTES: u64 = 32;
 pub const MAX_ELEMENTS: usize = 20_000;
@@ -155,6 +155,41 @@ fn read_direction(word: &str) -> Option<Direction> {
         "right" => Some(Direction::Right),
         _ => None,
     }
+}
+
+/// As `uiautomator dump` would.
+pub fn write(screen: &Screen) -> String {
+    let tree = &screen.elements;
+    let mut xml = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation=\"0\">".to_owned();
+    for (index, element) in tree.iter().enumerate() {
+        let Element { text, id, class, package, description, bounds, .. } = element;
+        let words = [
+            ("text", text),
+            ("resource-id", id),
+            ("class", class),
+            ("package", package),
+            ("content-desc", description),
+        ];
+        let flags = [
+            ("checkable", element.checkable),
+            ("checked", element.checked),
+            ("clickable", element.clickable),
+            ("enabled", !element.disabled),
+            ("focused", element.focused),
+            ("scrollable", element.scrollable),
+            ("long-clickable", element.long_clickable),
+            ("password", element.password),
+            ("selected", element.selected),
+        ];
+        xml += "<node";
+        xml.extend(words.map(|(name, words)| format!(" {name}=\"{}\"", escape(crate::text::one_line(words)))));
+        xml.extend(flags.map(|(name, flag)| format!(" {name}=\"{flag}\"")));
+        xml += &format!(" bounds=\"[{},{}][{},{}]\">", bounds.left, bounds.top, bounds.right, bounds.bottom);
+        let ended =
+            [index].into_iter().chain(tree.ancestors(index)).filter(|&open| tree.subtree(open).end == index + 1);
+        xml += &"</node>".repeat(ended.count());
+    }
+    xml + "</hierarchy>"
 }
 
 #[cfg(test)]

@@ -83,6 +83,21 @@ pub enum Direction {
 }
 
 impl Direction {
+    pub fn named(name: &str) -> Option<Direction> {
+        let all = [Direction::Down, Direction::Up, Direction::Right, Direction::Left];
+        all.into_iter().find(|direction| format!("{direction:?}").eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// The side that a finger's stroke reveals.
+    pub fn revealed_by(from: Point, to: Point) -> Direction {
+        match from.x.abs_diff(to.x) > from.y.abs_diff(to.y) {
+            true if to.x < from.x => Direction::Right,
+            true => Direction::Left,
+            false if to.y < from.y => Direction::Down,
+            false => Direction::Up,
+        }
+    }
+
     /// Away from where content starts.
     pub fn is_forward(self) -> bool {
         matches!(self, Direction::Down | Direction::Right)

@@ -5,6 +5,7 @@ pub mod dump;
 mod element;
 mod geometry;
 pub mod identity;
+pub mod keys;
 mod selector;
 pub mod touch;
 mod tree;

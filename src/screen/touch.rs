@@ -1,6 +1,6 @@
 //! Where a finger must go so that it reaches one element and nothing else.
 
-use super::{Direction, Element, Point, Rect, Screen};
+use super::{Action, Direction, Element, Gesture, Point, Rect, Screen};
 
 /// Eighths of an element's width or height, nearest to its centre first.
 const PROBES: [i32; 7] = [4, 3, 5, 2, 6, 1, 7];
@@ -80,4 +80,61 @@ fn visible_bounds(screen: &Screen, index: usize) -> Rect {
 
 fn overlays(screen: &Screen) -> impl Iterator<Item = Rect> {
     screen.bars.iter().copied().chain(screen.keyboard)
+}
+
+/// Where a point lies in an element, in thousandths of its width and height, which carries over to other screens.
+fn spot_of(bounds: Rect, point: Point) -> [i32; 2] {
+    let share = |offset: i32, length: i32| (i64::from(offset) * 1000 / i64::from(length.max(1))) as i32;
+    [
+        share(point.x.saturating_sub(bounds.left), bounds.width()),
+        share(point.y.saturating_sub(bounds.top), bounds.height()),
+    ]
+}
+
+/// The reverse of `spot_of`, kept on the display.
+pub fn point_of(screen: &Screen, target: usize, spot: [i32; 2]) -> Point {
+    let (bounds, display) = (screen.elements[target].bounds, screen.display);
+    let along = |start: i32, length: i32, share: i32, end: i32| {
+        (i64::from(start) + i64::from(length) * i64::from(share) / 1000).clamp(0, i64::from(end.max(1)) - 1) as i32
+    };
+    Point {
+        x: along(bounds.left, bounds.width(), spot[0], display.right),
+        y: along(bounds.top, bounds.height(), spot[1], display.bottom),
+    }
+}
+
+/// Whether a touch at this point goes to this element.
+pub fn reaches(screen: &Screen, point: Point, target: usize) -> bool {
+    element_at(screen, point) == Some(target) && !overlays(screen).any(|overlay| overlay.contains(point))
+}
+
+pub fn tap_at(screen: &Screen, target: usize, point: Point) -> Action {
+    Action::Touch { target, gesture: Gesture::TapAt { spot: spot_of(screen.elements[target].bounds, point) } }
+}
+
+/// Scrolls the element or what it lies in. Where nothing says that it scrolls, the finger is drawn across the element.
+pub fn scroll_at(screen: &Screen, target: usize, direction: Direction) -> Action {
+    let tree = &screen.elements;
+    match Some(target).filter(|&target| tree[target].scrollable).or(tree.scrollable_around(target)) {
+        Some(target) => Action::Touch { target, gesture: Gesture::Scroll { direction } },
+        None => {
+            let [from, to] = stroke(screen, target, direction).map(|[x, y]| Point { x, y });
+            drag(screen, target, from, to)
+        }
+    }
+}
+
+/// Along a list it is a scroll, so that every device moves by a page of its own.
+pub fn drag(screen: &Screen, target: usize, from: Point, to: Point) -> Action {
+    let (tree, direction) = (&screen.elements, Direction::revealed_by(from, to));
+    let scrolls_that_way = |&index: &usize| {
+        scroll_directions(&tree[index]).iter().any(|&own| own == direction || own == direction.opposite())
+    };
+    match std::iter::once(target).chain(tree.ancestors(target)).find(scrolls_that_way) {
+        Some(target) => Action::Touch { target, gesture: Gesture::Scroll { direction } },
+        None => {
+            let [from, to] = [from, to].map(|point| spot_of(tree[target].bounds, point));
+            Action::Touch { target, gesture: Gesture::Drag { from, to } }
+        }
+    }
 }

@@ -130,7 +130,9 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
     for index in open {
         let status = match suspect(index).symptom.cause.kind {
             // It did happen, and a crash that comes only sometimes is still one.
-            Kind::Crash if suspect(index).symptom.follower.is_none() && !suspect(index).devices.is_empty() => {
+            Kind::Crash | Kind::Assertion
+                if suspect(index).symptom.follower.is_none() && !suspect(index).devices.is_empty() =>
+            {
                 Status::Unconfirmed
             }
             _ if is_noise(index) => Status::Noise,

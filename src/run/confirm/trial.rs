@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use crate::compare::{self, Kind};
 use crate::explore::Crew;
+use crate::run::hooks::Effects;
 use crate::run::judge::Symptom;
 use crate::run::player::{Outcome, Play, Probe};
 use crate::run::stage::Stage;
@@ -112,6 +113,12 @@ impl<'a> Trial<'a> {
             .iter()
             .filter_map(|(device, play)| Some((*device, play, play.end(&self.path).filter(|end| !end.crashed())?)))
             .collect_vec();
+        if let Some((hooks, step)) = judge.hooks.as_ref().zip(self.path.last()) {
+            let (steps, outcomes) =
+                (self.path.len(), ends.iter().map(|(device, _, end)| (*device, *end)).collect_vec());
+            let failed = hooks.after_step(judge, steps as u64, step, &outcomes, Effects::Discard);
+            shown.extend(failed.into_iter().map(|symptom| Shown { symptom, steps, scanned: false }));
+        }
         let (Some(((0, leader_play, leader), followers)), Some(step)) = (ends.split_first(), self.path.last()) else {
             return shown;
         };

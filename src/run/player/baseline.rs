@@ -67,13 +67,8 @@ impl Player {
         }
         let input = match &step.deed {
             Deed::Back => Input::BACK,
-            Deed::Open(link) => Input::Start {
-                intent: Intent {
-                    action: Some("android.intent.action.VIEW".into()),
-                    data: Some(link.clone()),
-                    ..Intent::default()
-                },
-            },
+            Deed::Menu => Input::MENU,
+            Deed::Open(link) => Input::Start { intent: Intent::link(link) },
             Deed::WaitFor(selector) | Deed::Assert(selector) => {
                 return Ok(self.await_element(selector, step.patience_ms, false).await?.is_some());
             }
@@ -131,7 +126,7 @@ impl Player {
             | Deed::Type(selector, _)
             | Deed::WaitFor(selector)
             | Deed::Assert(selector) => format!("nothing with {selector} showed"),
-            Deed::Back | Deed::Open(_) => "the app had ended".to_owned(),
+            Deed::Back | Deed::Menu | Deed::Open(_) => "the app had ended".to_owned(),
         };
         let shown = self.screen().map_or("The app is not in front".to_owned(), |screen| {
             let words = screen.elements.iter().map(|element| &element.text).filter(|text| !text.is_empty());

@@ -35,6 +35,10 @@ pub struct Briefing {
     /// With `--upgrade`: what is done on the earlier build. Unset while it is being recorded.
     pub warm_up: OnceLock<Vec<Step>>,
     pub album: Album,
+    /// Passes after each action, for apps that need longer than it takes their screen to settle.
+    pub interval_ms: u64,
+    /// A hook gets the figures with every step.
+    pub samples_every_step: bool,
 }
 
 /// A step, and who takes it.
@@ -127,7 +131,8 @@ impl Player {
             if cue.member.spec.recreate && outcome.reach == Reach::Done {
                 self.recreate(&cue.member).await?;
             }
-            if self.steps.is_multiple_of(STEPS_PER_RESOURCE_SAMPLE) && self.screen().is_some() {
+            let is_sampled = self.briefing.samples_every_step || self.steps.is_multiple_of(STEPS_PER_RESOURCE_SAMPLE);
+            if is_sampled && self.screen().is_some() {
                 outcome.resources = Some(self.device.resources().await?);
             }
             self.steps += 1;
@@ -206,8 +211,8 @@ impl Player {
             Err(DeviceError::Refused(problem)) => return Err(DeviceError::Disturbed(problem)),
             performed => performed?,
         }
-        if lag > 0 {
-            self.device.perform(&Input::Wait { ms: lag }).await?;
+        if lag + self.briefing.interval_ms > 0 {
+            self.device.perform(&Input::Wait { ms: lag + self.briefing.interval_ms }).await?;
         }
         self.look().await
     }
@@ -223,9 +228,19 @@ impl Player {
                 .any(|touched| self.briefing.guard.forbids(&screen, touched));
             if forbidden { Err(Reach::Forbidden) } else { Ok(at) }
         };
+        // On this device's layout, the same spot may lie under another control.
+        let near = |spot| {
+            let at = touch::point_of(&screen, target, spot);
+            point().map(|free| if touch::reaches(&screen, at, target) { at } else { free })
+        };
         Ok(match gesture {
             Gesture::Tap => Input::Tap(point()?),
             Gesture::LongTap => Input::LongTap(point()?),
+            Gesture::TapAt { spot } => Input::Tap(near(*spot)?),
+            Gesture::Drag { from, to } => {
+                let [from, to] = [near(*from)?, touch::point_of(&screen, target, *to)].map(|point| [point.x, point.y]);
+                Input::Swipe { from, to, fling: false }
+            }
             Gesture::Type { text } => Input::SetText { at: point()?, text: text.clone() },
             Gesture::TypePassword { text } => {
                 let (at, text) = (point()?, text.clone().unwrap_or_else(usual_password));

@@ -1,0 +1,261 @@
+//! Calls the user's Rhai hooks: to choose actions, to watch steps, and to overrule or add to the comparison.
+
+mod script;
+mod values;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+use rhai::{CallFnOptions, Dynamic, Engine, Map};
+pub use script::HookScript;
+use values::{Thrown, Wish, list, map};
+
+use super::judge::{Judge, Symptom, describe_step};
+use super::player::Outcome;
+use super::stage::Stage;
+use crate::compare::Kind;
+use crate::explore::{Choice, Situation, Strategy};
+use crate::journal::{Event, NoteKind, Status};
+use crate::screen::identity::without_numbers;
+use crate::screen::{Action, Step};
+use crate::text;
+
+/// A script that prints at every step would otherwise bury the other notes.
+const MOST_NOTES: usize = 1000;
+
+/// What a script has said since it was last asked.
+#[derive(Default)]
+struct Said {
+    notes: Vec<String>,
+    notes_in_all: usize,
+    /// Each with the name of the device that it blames, if it blames one.
+    failures: Vec<(Option<String>, String)>,
+    /// The first error, after which nothing is called any more.
+    error: Option<String>,
+}
+
+impl Said {
+    fn note(&mut self, note: &str) {
+        self.notes_in_all += 1;
+        self.notes.extend((self.notes_in_all <= MOST_NOTES).then(|| text::shorten(note, 1000)));
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether what a call writes to `this` and prints is kept. A call that may be repeated for one step leaves no trace.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effects {
+    Keep,
+    Discard,
+}
+
+pub struct Hooks {
+    script: HookScript,
+    engine: Engine,
+    /// The script's `this`. Holding it also keeps the image thread's calls apart from the others.
+    memory: Mutex<Dynamic>,
+    said: Arc<Mutex<Said>>,
+}
+
+struct Answer {
+    value: Dynamic,
+    failures: Vec<(Option<String>, String)>,
+}
+
+impl Hooks {
+    pub fn new(script: &HookScript) -> Hooks {
+        let (mut engine, said) = (script::engine(), Arc::<Mutex<Said>>::default());
+        let [printed, debugged, blamed, failed] = [(); 4].map(|()| said.clone());
+        engine
+            .on_print(move |note| lock(&printed).note(note))
+            .on_debug(move |note, _, _| lock(&debugged).note(note))
+            .register_fn("fail", move |message: &str| lock(&failed).failures.push((None, message.to_owned())))
+            .register_fn("fail", move |device: Map, message: &str| -> Result<(), Thrown> {
+                let name = device.get("name").ok_or("`fail` takes a message, or a device and a message")?;
+                lock(&blamed).failures.push((Some(name.to_string()), message.to_owned()));
+                Ok(())
+            });
+        Hooks { script: script.clone(), engine, memory: Mutex::new(Map::new().into()), said }
+    }
+
+    /// None when the script lacks this callback, or has thrown.
+    fn call(&self, name: &str, effects: Effects, arguments: impl FnOnce() -> Vec<Dynamic>) -> Option<Answer> {
+        let mut memory = lock(&self.memory);
+        if !self.script.defines(name) || lock(&self.said).error.is_some() {
+            return None;
+        }
+        let mut copy = (effects == Effects::Discard).then(|| memory.clone());
+        let notes_before = lock(&self.said).notes.len();
+        let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(copy.as_mut().unwrap_or(&mut memory));
+        let (mut scope, ast) = (self.script.scope.clone(), &self.script.ast);
+        let value = self.engine.call_fn_with_options(options, &mut scope, ast, name, arguments());
+        let mut said = lock(&self.said);
+        if effects == Effects::Discard && name == "after_step" {
+            said.notes.truncate(notes_before);
+        }
+        let failures = std::mem::take(&mut said.failures);
+        drop(said);
+        let value = value.map_err(|error| self.throw(name, &script::explain(&error))).ok()?;
+        if !failures.is_empty() && !matches!(name, "after_step" | "compare" | "on_finish") {
+            self.throw(name, "`fail` belongs in after_step, compare or on_finish");
+        }
+        Some(Answer { value, failures })
+    }
+
+    fn throw(&self, callback: &str, cause: &str) {
+        let error = || format!("The hook `{callback}` of {} failed: {cause}", self.script.path.display());
+        lock(&self.said).error.get_or_insert_with(error);
+    }
+
+    /// Puts what the script has printed on record, and fails once it has thrown.
+    pub fn check(&self, stage: &Stage) -> Result<()> {
+        let mut said = lock(&self.said);
+        said.notes.drain(..).try_for_each(|note| stage.journal.note(NoteKind::Hook, note))?;
+        said.error.as_ref().map_or(Ok(()), |error| Err(anyhow!("{error}")))
+    }
+
+    pub fn on_start(&self, stage: &Stage, seed: u64) -> Result<()> {
+        let devices = stage.members.iter().map(|member| {
+            let info = &member.info;
+            map([
+                ("name", member.name.clone().into()),
+                ("api", i64::from(info.api).into()),
+                ("model", info.model.clone().into()),
+            ])
+        });
+        let package = stage.judge.package.clone().into();
+        let run = map([("package_name", package), ("seed", seed.cast_signed().into()), ("devices", list(devices))]);
+        self.call("on_start", Effects::Keep, || vec![run]);
+        self.check(stage)
+    }
+
+    pub fn after_step(
+        &self,
+        judge: &Judge,
+        number: u64,
+        step: &Step,
+        outcomes: &[(usize, &Outcome)],
+        effects: Effects,
+    ) -> Vec<Symptom> {
+        let arguments = || {
+            let devices = outcomes.iter().map(|(device, outcome)| values::device(&judge.names[*device], outcome));
+            vec![map([
+                ("number", number.cast_signed().into()),
+                ("action", step.action.verb().into()),
+                ("description", describe_step(step).into()),
+                ("devices", list(devices)),
+            ])]
+        };
+        let failures = self.call("after_step", effects, arguments).map(|answer| answer.failures).unwrap_or_default();
+        let symptoms = failures.iter().flat_map(|(blamed, message)| {
+            let is_blamed = |device: usize| blamed.as_ref().is_none_or(|name| *name == judge.names[device]);
+            let blamed = outcomes.iter().filter(move |(device, _)| is_blamed(*device));
+            blamed.map(|(device, outcome)| assertion(judge, message, Some(outcome), *device, None))
+        });
+        symptoms.collect()
+    }
+
+    /// Whether the script calls the two screens equivalent, and what it finds wrong with them.
+    pub fn compare(&self, judge: &Judge, follower: usize, outcomes: [&Outcome; 2]) -> (bool, Vec<Symptom>) {
+        let names = [&judge.names[0], &judge.names[follower]];
+        let arguments = || [0, 1].map(|side| values::device(names[side], outcomes[side])).to_vec();
+        let Some(Answer { value, mut failures }) = self.call("compare", Effects::Discard, arguments) else {
+            return (false, Vec::new());
+        };
+        if value.as_bool() == Ok(false) && failures.is_empty() {
+            failures.push((None, "The hook `compare` says that the screens differ".into()));
+        }
+        let symptom = |(blamed, message): &(Option<String>, String)| {
+            let device = if blamed.as_ref() == Some(names[0]) { 0 } else { follower };
+            assertion(judge, message, Some(outcomes[0]), device, Some(follower))
+        };
+        (value.as_bool() == Ok(true), failures.iter().map(symptom).collect())
+    }
+
+    pub fn ignores(&self, judge: &Judge, symptom: &Symptom) -> bool {
+        let cause = &symptom.cause;
+        let arguments = || {
+            vec![map([
+                ("id", cause.id.clone().into()),
+                ("kind", cause.kind.name().into()),
+                ("activity", cause.activity.clone().into()),
+                ("element", cause.identity.clone().into()),
+                ("values", list(cause.values.clone())),
+                ("device", judge.names[symptom.device].clone().into()),
+                ("summary", symptom.summary.clone().into()),
+            ])]
+        };
+        self.call("ignore", Effects::Discard, arguments).is_some_and(|answer| answer.value.as_bool() == Ok(true))
+    }
+
+    /// What fails here is about the run as a whole, so no replay can confirm it.
+    pub fn on_finish(&self, stage: &Stage) -> Result<()> {
+        let arguments = || {
+            let (suspects, graph) = (stage.suspects.borrow(), stage.graph.borrow());
+            let findings = suspects.all.iter().filter_map(|suspect| suspect.finding.as_ref());
+            let findings = findings.filter(|finding| matches!(finding.status, Status::Confirmed | Status::Unconfirmed));
+            let findings = findings.map(|finding| {
+                let (id, kind) = (finding.cause.id.clone().into(), finding.cause.kind.name().into());
+                map([("id", id), ("kind", kind), ("summary", finding.summary.clone().into())])
+            });
+            let activities = graph.places.node_weights().map(|place| place.screen.activity.clone()).unique();
+            vec![map([("findings", list(findings)), ("activities", list(activities))])]
+        };
+        for (_, message) in self.call("on_finish", Effects::Keep, arguments).into_iter().flat_map(|said| said.failures)
+        {
+            let symptom = assertion(&stage.judge, &message, None, 0, None);
+            let status =
+                if stage.plan.accepted.covers(&symptom.cause) { Status::Accepted } else { Status::Unconfirmed };
+            let mut finding = stage.finding(&symptom, status, 0, &[Step::anywhere(Action::Restart)], &[])?;
+            finding.devices = (0..stage.members.len()).collect();
+            stage.journal.append(&Event::Finding(Box::new(finding)))?;
+        }
+        self.check(stage)
+    }
+}
+
+/// Numbers in the message do not count, so that one assertion is one finding whatever it measured.
+fn assertion(judge: &Judge, message: &str, seen: Option<&Outcome>, device: usize, follower: Option<usize>) -> Symptom {
+    let screen = seen.and_then(|outcome| outcome.screen().or(outcome.before.as_ref()));
+    let (activity, message) = (screen.map_or("", |screen| &screen.activity), text::shorten(message, 400));
+    let cause = judge.cause(Kind::Assertion, activity, without_numbers(&message), "hook", Default::default());
+    Symptom::new(cause, message, device, follower)
+}
+
+/// Asks the hook `choose` first.
+pub struct Hooked {
+    pub hooks: Arc<Hooks>,
+    pub otherwise: Box<dyn Strategy>,
+}
+
+impl Strategy for Hooked {
+    fn choose(&mut self, situation: Situation) -> Choice {
+        let screen = &situation.here.screen;
+        let answer = self.hooks.call("choose", Effects::Keep, || vec![Dynamic::from(screen.clone())]);
+        let Some(value) = answer.map(|answer| answer.value).filter(|value| !value.is_unit()) else {
+            return self.otherwise.choose(situation);
+        };
+        match value.try_cast() {
+            Some(Wish(Some(step))) if step.action == Action::Restart => return Choice::Take(step),
+            // An element that the script kept from an earlier screen is looked for on this one.
+            Some(Wish(Some(step))) => {
+                return Choice::Take(Step { screen: step.screen.or(Some(screen.clone())), ..step });
+            }
+            Some(Wish(None)) => {}
+            None => self.hooks.throw("choose", "it must return an action, such as tap(element), or nothing"),
+        }
+        Choice::Finished
+    }
+
+    fn has_tried_everything(&self) -> bool {
+        self.otherwise.has_tried_everything()
+    }
+
+    fn take_notes(&mut self) -> Vec<String> {
+        self.otherwise.take_notes()
+    }
+}
