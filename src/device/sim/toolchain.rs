@@ -140,7 +140,9 @@ async fn compile(jdk: &Jdk, libraries: &Path, folder: &Path) -> Result<()> {
         "-proc:none",
     ]);
     // Joining strings with plain calls spares each boot the linking of hundreds of call sites.
-    javac.args(["-XDstringConcat=inline", "-nowarn", "-d", "classes", "@sources", "-cp"]).arg(std::env::join_paths(jars(libraries)?)?);
+    javac
+        .args(["-XDstringConcat=inline", "-nowarn", "-d", "classes", "@sources", "-cp"])
+        .arg(std::env::join_paths(jars(libraries)?)?);
     succeed(javac.current_dir(&scratch)).await?;
     let mut jar = process::command(jdk.tool("jar"));
     succeed(jar.args(["--create", "--file", "../lockstep.jar", "-C", "classes", "."]).current_dir(&scratch)).await

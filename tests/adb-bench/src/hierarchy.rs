@@ -16,7 +16,7 @@ pub fn write(view: &View, tool: Tool, api: u32) -> String {
     let gap = if tool == Tool::Stock { "" } else { "\r\n" };
     let mut xml = format!("<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>{gap}");
     if view.tree.is_empty() {
-        return xml + &format!("<hierarchy rotation=\"{}\" />", view.rotation);
+        return format!("{xml}<hierarchy rotation=\"{}\" />", view.rotation);
     }
     xml += &format!("<hierarchy rotation=\"{}\">{gap}", view.rotation);
     if let Tool::Agent { active_only: false, .. } = tool {

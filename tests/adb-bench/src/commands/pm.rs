@@ -158,7 +158,7 @@ async fn try_install(process: &Process<'_>, apks: Vec<Vec<u8>>, options: &[&str]
     system.files.retain(|path, _| !path.starts_with(&folder(&app.package)));
     for (index, apk) in app.apks.iter().enumerate() {
         let name = if index == 0 { "base.apk".into() } else { format!("split_{index}.apk") };
-        system.files.insert(folder(&app.package) + &name, std::fs::read(apk).unwrap());
+        system.files.insert(folder(&app.package) + name.as_str(), std::fs::read(apk).unwrap());
     }
     stage.apps.insert(app.package.clone(), Installed { app, runtime, _folder: own_folder });
     Ok(())

@@ -69,7 +69,9 @@ pub async fn input(process: &Process<'_>, args: &[&str]) -> u8 {
         (["text", typed], _) if !typed.is_ascii() => {
             return process.fail("java.lang.NullPointerException: Attempt to get length of null array");
         }
-        (["text", typed], _) => edit(&|text| text.to_owned() + &typed.replace("%s", " ")).await.into_iter().collect(),
+        (["text", typed], _) => {
+            edit(&|text| text.to_owned() + typed.replace("%s", " ").as_str()).await.into_iter().collect()
+        }
         _ => return process.fail("Error: Invalid arguments for command"),
     };
     for input in inputs {
