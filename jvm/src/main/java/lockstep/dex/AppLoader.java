@@ -18,12 +18,14 @@ public final class AppLoader extends ClassLoader {
 
   private final AppCode code;
   private final ClassLoader sandbox;
+  private final ProcessHooks hooks;
   private final Class<?> bridge;
 
   AppLoader(AppCode code, ClassLoader sandbox, ProcessHooks hooks) {
     super(getPlatformClassLoader());
     this.code = code;
     this.sandbox = sandbox;
+    this.hooks = hooks;
     try (InputStream in = Bridge.class.getResourceAsStream("Bridge.class")) {
       bridge = define(Bridge.class.getName(), in.readAllBytes());
     } catch (IOException e) {
@@ -61,7 +63,10 @@ public final class AppLoader extends ClassLoader {
         return define(name, Linker.placeholder(type));
       }
       return switch (code.origin(type)) {
-        case JDK -> getParent().loadClass(name);
+        case JDK -> {
+          hooks.willUse(name);
+          yield getParent().loadClass(name);
+        }
         case FRAMEWORK -> sandbox.loadClass(name);
         case APP -> define(name, code.linked(type));
         case ABSENT -> throw notFound(name);

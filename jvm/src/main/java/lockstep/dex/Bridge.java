@@ -9,12 +9,14 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.Date;
+import java.util.Locale;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /**
  * What translated code calls. Each {@link AppLoader} defines its own copy of this class, so the
@@ -153,6 +155,22 @@ public final class Bridge {
     if (!holds) {
       throw fromCaller(new IllegalArgumentException(message), null);
     }
+  }
+
+  public static String format(String format, Object... values) {
+    return format(Locale.getDefault(Locale.Category.FORMAT), format, values);
+  }
+
+  public static String format(Locale locale, String format, Object... values) {
+    return Dialects.format(locale, format, values);
+  }
+
+  public static Pattern compile(String pattern) {
+    return compile(pattern, 0);
+  }
+
+  public static Pattern compile(String pattern, int flags) {
+    return Dialects.compile(pattern, flags);
   }
 
   public static String canonicalPath(File file) throws IOException {

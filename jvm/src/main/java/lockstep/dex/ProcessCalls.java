@@ -41,6 +41,8 @@ final class ProcessCalls extends MethodVisitor {
           Map.entry(EXECUTOR + ".scheduleWithFixedDelay", "scheduleWithFixedDelay"),
           Map.entry("java/io/File.getCanonicalPath", "canonicalPath"),
           Map.entry("java/io/File.getCanonicalFile", "canonicalFile"),
+          Map.entry("java/lang/String.format", "format"),
+          Map.entry("java/util/regex/Pattern.compile", "compile"),
           Map.entry("java/time/Clock.system", "clock"),
           Map.entry("java/time/Clock.systemDefaultZone", "clock"),
           Map.entry("java/time/Clock.systemUTC", "utcClock"));

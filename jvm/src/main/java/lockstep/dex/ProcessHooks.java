@@ -29,6 +29,9 @@ public interface ProcessHooks {
   /** The app asked to exit. When this returns, the calling thread gets {@link ProcessKilled}. */
   void exit(int status);
 
+  /** The app is about to use this class of the JDK for the first time. */
+  void willUse(String className);
+
   /** The path under which the app knows a file, given the one that the file system resolves. */
   String asKnownToApp(String canonicalPath);
 

@@ -96,6 +96,7 @@ final class Translator extends ExDex2Asm {
         var writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         convertClass(
             entry.dex.getDexVersion(), file.clzs.get(0), name -> new Repairs(writer), nesting);
+        writer.visitSource(file.clzs.get(0).source, null);
         byte[] bytes = writer.toByteArray();
         // From Java 7 on ASM takes max_stack from frames, and there are none. So the class is
         // written as Java 6 and then marked as Java 8, which allows code in interfaces.

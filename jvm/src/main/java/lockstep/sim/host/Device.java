@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
 import lockstep.dex.AppCode;
+import lockstep.dex.Dialects;
 import lockstep.sim.link.Reflect;
 import lockstep.sim.process.AppProcess;
 import lockstep.sim.process.Clock;
@@ -60,6 +61,8 @@ final class Device {
     input = new Input(system);
     Keyboard.hook(() -> system.windows().keyboard());
     Patches.register();
+    Natives.register();
+    Dialects.refusesIndexZero = Math.min(boot.api(), boot.targetSdk()) >= 35;
     rules = new PlatformRules(boot.api(), boot.targetSdk(), boot.framework());
 
     Framework.start(boot);

@@ -10,6 +10,7 @@ import libcore.content.type.MimeMap;
 import lockstep.sim.link.Bootstraps;
 import lockstep.sim.link.FrameworkLoader;
 import lockstep.sim.link.Reflect;
+import lockstep.sim.process.Limits;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.Shadows;
 import org.robolectric.android.AndroidSdkShadowMatcher;
@@ -52,7 +53,7 @@ final class Framework {
           android.content.ContentProviderClient android.content.ContentProviderOperation
           android.content.ContentProviderResult android.content.ContentResolver
           android.content.ContentUris android.content.ContextWrapper android.content.Intent
-          android.content.pm.PackageManager android.content.res.Resources
+          android.content.pm.PackageManager android.content.pm.SigningInfo android.content.res.Resources
           android.database.CursorWrapper android.database.sqlite.SQLiteOpenHelper
           android.graphics.drawable.Icon
           android.hardware.display.DisplayManager android.hardware.display.DisplayManagerGlobal
@@ -102,7 +103,8 @@ final class Framework {
     Bootstraps.install(
         loader,
         new AndroidSdkShadowMatcher(boot.api()),
-        new Interceptors(AndroidInterceptors.all()));
+        new Interceptors(AndroidInterceptors.all()),
+        Limits::unanswered);
     Reflect.set(Shadow.class, "SHADOW_IMPL", new ShadowImpl());
   }
 

@@ -1,6 +1,10 @@
 package lockstep.sim.host;
 
 import android.content.pm.PackageManager;
+import android.content.res.Resources;
+import android.graphics.Bitmap;
+import android.graphics.Color;
+import android.os.BatteryManager;
 import android.view.View;
 import android.view.ViewGroup;
 import android.widget.TextView;
@@ -21,12 +25,30 @@ final class Patches {
           "10c57e9000000001",
           "animator_duration_scale",
           "0",
-          "navigation_mode",
-          "0",
           "transition_animation_scale",
           "0",
           "window_animation_scale",
           "0");
+
+  /** Settings that every phone has, and that an app may change. */
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "accelerometer_rotation",
+          "1",
+          "airplane_mode_on",
+          "0",
+          "auto_time",
+          "1",
+          "haptic_feedback_enabled",
+          "1",
+          "navigation_mode",
+          "0",
+          "screen_brightness",
+          "102",
+          "screen_brightness_mode",
+          "0",
+          "screen_off_timeout",
+          "60000");
 
   private Patches() {}
 
@@ -37,6 +59,7 @@ final class Patches {
     Hooks.skip("android.security.net.config.NetworkSecurityConfigProvider", "install");
     Hooks.skip("android.net.Proxy", "setHttpProxyConfiguration", "setHttpProxySystemProperty");
     Hooks.skip("android.net.TrafficStats", "init");
+    Hooks.skip("dalvik.system.CloseGuard", "open", "openWithCallSite", "warnIfOpen");
     Hooks.skip(
         "android.graphics.HardwareRenderer",
         "setContextForInit",
@@ -96,8 +119,18 @@ final class Patches {
     for (String method : new String[] {"isUserUnlocked", "isUserUnlockingOrUnlocked"}) {
       Hooks.answer("android.os.UserManager", method, true);
     }
+    Hooks.on(
+        "android.os.BatteryManager",
+        "getIntProperty",
+        call ->
+            call.<Integer>arg(0) == BatteryManager.BATTERY_PROPERTY_CAPACITY
+                ? 100
+                : call.proceed());
+    for (String method : new String[] {"getDrawable", "getFastDrawable", "peekDrawable"}) {
+      Hooks.on("android.app.WallpaperManager", method, call -> wallpaper());
+    }
     Hooks.on("android.widget.Toast", "show", Patches::noteToast);
-    for (String table : new String[] {"Global", "Secure"}) {
+    for (String table : new String[] {"Global", "Secure", "System"}) {
       Hooks.on("android.provider.Settings$" + table, "getStringForUser", Patches::readSetting);
     }
   }
@@ -112,6 +145,11 @@ final class Patches {
         });
   }
 
+  private static Object wallpaper() {
+    Bitmap plain = Bitmap.createBitmap(new int[] {Color.DKGRAY}, 1, 1, Bitmap.Config.ARGB_8888);
+    return new android.graphics.drawable.BitmapDrawable(Resources.getSystem(), plain);
+  }
+
   /** There is no render thread, whose clock would not be the device's anyway. */
   private static Object animateOnMainThread(Call call) throws Throwable {
     call.proceed();
@@ -122,8 +160,9 @@ final class Patches {
   }
 
   private static Object readSetting(Call call) throws Throwable {
-    String fixed = SETTINGS.get(String.valueOf(call.<Object>arg(1)));
-    return fixed != null ? fixed : call.proceed();
+    String name = String.valueOf(call.<Object>arg(1));
+    Object value = SETTINGS.containsKey(name) ? SETTINGS.get(name) : call.proceed();
+    return value != null ? value : DEFAULTS.get(name);
   }
 
   private static Object noteToast(Call call) throws Throwable {

@@ -8,6 +8,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
+import java.util.function.Consumer;
 import org.robolectric.internal.bytecode.Interceptor;
 import org.robolectric.internal.bytecode.Interceptors;
 import org.robolectric.internal.bytecode.RobolectricInternals;
@@ -26,9 +27,14 @@ public final class Bootstraps {
   private static ShadowWrangler wrangler;
   private static Interceptors interceptors;
 
+  private static Consumer<String> onNull;
+
   private Bootstraps() {}
 
-  public static void install(FrameworkLoader loader, ShadowMatcher level, Interceptors jdkCalls) {
+  /** {@code onNull} hears of each native method that returns null for want of a stand-in. */
+  public static void install(
+      FrameworkLoader loader, ShadowMatcher level, Interceptors jdkCalls, Consumer<String> onNull) {
+    Bootstraps.onNull = onNull;
     interceptors = jdkCalls;
     ShadowMap shadows = ShadowMap.createFromShadowProviders(List.of(loader.shadows()));
     wrangler =
@@ -68,7 +74,7 @@ public final class Bootstraps {
     Class<?> owner = caller.lookupClass();
     MethodHandle target = wrangler.findShadowMethodHandle(owner, name, type, false, isNative != 0);
     if (target == null) {
-      target = own;
+      target = unshadowed(owner, name, own, isNative);
     } else if (target.type().parameterType(0) != owner) {
       MethodHandle shadowOf =
           MethodHandles.lookup()
@@ -81,11 +87,25 @@ public final class Bootstraps {
 
   public static CallSite bootstrapStatic(
       MethodHandles.Lookup caller, String name, MethodType type, MethodHandle own, int isNative)
-      throws IllegalAccessException {
+      throws ReflectiveOperationException {
     Class<?> owner = caller.lookupClass();
     MethodHandle shadow = wrangler.findShadowMethodHandle(owner, name, type, true, isNative != 0);
-    MethodHandle target = shadow == null ? own : shadow.asType(type);
+    MethodHandle target =
+        shadow == null ? unshadowed(owner, name, own, isNative) : shadow.asType(type);
     return new ConstantCallSite(Hooks.around(owner, name, true, target));
+  }
+
+  private static MethodHandle unshadowed(
+      Class<?> owner, String name, MethodHandle own, int isNative)
+      throws ReflectiveOperationException {
+    if (isNative == 0 || own.type().returnType().isPrimitive()) {
+      return own;
+    }
+    MethodHandle tell =
+        MethodHandles.lookup()
+            .findVirtual(Consumer.class, "accept", methodType(void.class, Object.class));
+    return MethodHandles.foldArguments(
+        own, MethodHandles.insertArguments(tell, 0, onNull, owner.getSimpleName() + "." + name));
   }
 
   /** Binds the framework's calls to methods that Android's {@code java.*} has and a JDK lacks. */

@@ -39,6 +39,7 @@ public final class FrameworkLoader extends URLClassLoader implements ClassTracke
           "org.robolectric.sandbox.",
           "org.robolectric.shadow.api.ShadowPicker",
           "org.robolectric.util.",
+          "com.android.apksig.",
           "com.google.common.",
           "com.google.gson.",
           "lockstep.dex.",

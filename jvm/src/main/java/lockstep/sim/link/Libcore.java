@@ -11,7 +11,7 @@ import org.objectweb.asm.Opcodes;
 final class Libcore {
   private static final Pattern CALLERS =
       Pattern.compile(
-          "android\\.app\\.(ActivityThread|DatePickerDialog)|android\\.text\\.format\\.[^$]*"
+          "android\\.content\\.res\\.Resources|android\\.app\\.(ActivityThread|DatePickerDialog)|android\\.text\\.format\\.[^$]*"
               + "|android\\.widget\\.\\w*(Calendar|Clock|Date|Day|Month|Time|Year)\\w*");
 
   private Libcore() {}
@@ -50,7 +50,11 @@ final class Libcore {
         super.visitInsn(Opcodes.POP);
         return;
       }
-      super.visitMethodInsn(opcode, owner, name, type, itf);
+      boolean formats =
+          owner.equals("java/lang/String")
+              && name.equals("format")
+              && type.startsWith("(Ljava/util/Locale;");
+      super.visitMethodInsn(opcode, formats ? "lockstep/dex/Dialects" : owner, name, type, itf);
       if (name.equals("getInstance") && owner.endsWith("/util/Calendar")) {
         super.visitInsn(Opcodes.DUP);
         super.visitMethodInsn(

@@ -60,7 +60,7 @@ public final class ProcessStatics {
       WITH_THREADS.add(className);
     }
     // The instrumented jars have no final fields, so constants are known by their names.
-    if (Character.isLowerCase(field.charAt(0))) {
+    if (Character.isLowerCase(field.charAt(0)) || field.equals("DEBUG")) {
       DECLARED.putIfAbsent(className, new ArrayList<>());
       DECLARED.get(className).add(field);
     }

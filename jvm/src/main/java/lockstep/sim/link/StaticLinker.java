@@ -129,7 +129,10 @@ final class StaticLinker {
     }
     String name = utf8(item(u2(site + 2)));
     boolean isNative = reader.readInt(item(u2(bootstrap + 6))) != 0;
-    if (hooked.contains(name) || shadowed != null && (isNative || shadowed.contains(name))) {
+    boolean yieldsNull = isNative && !utf8(method.start + 4).matches(".*\\)[A-Z]");
+    if (yieldsNull
+        || hooked.contains(name)
+        || shadowed != null && (isNative || shadowed.contains(name))) {
       return false;
     }
     int twin = referenceOf(u2(bootstrap + 4));

@@ -14,6 +14,9 @@ final class AppLog {
               "(Typeface|SystemFonts): (Error mapping font|Unable to load Family)",
               "RippleDrawable: The RippleDrawable.STYLE_PATTERNED",
               "AssetManager: no overlays.list",
+              "ActivityThread: Core settings not yet",
+              "System.err: System.logW",
+              "Shadow\\w+: ",
               "Choreographer: (Skipped|Frame time is)"));
 
   /** Finalizers run when the JVM likes, often during a later process. */

@@ -347,6 +347,11 @@ public final class AppProcess {
     }
 
     @Override
+    public void willUse(String className) {
+      zygote.cryptography.prepareFor(className);
+    }
+
+    @Override
     public String asKnownToApp(String canonicalPath) {
       return DeviceRoot.asKnownToApp(canonicalPath);
     }

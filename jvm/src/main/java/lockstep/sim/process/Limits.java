@@ -20,13 +20,24 @@ public final class Limits {
           AssertionError.class,
           LinkageError.class);
 
-  private static final ThreadLocal<String> LAST_UNANSWERED = new ThreadLocal<>();
+  /** A call that had only null for an answer, and the method of the app that led to it. */
+  private record Unanswered(String call, String asker) {}
+
+  private static final ThreadLocal<Unanswered> LAST_UNANSWERED = new ThreadLocal<>();
 
   private Limits() {}
 
-  /** Notes that a system service had only null for this call, where a phone may have an object. */
+  /** Notes that a service or a native method had only null, where a phone may have an object. */
   public static void unanswered(String call) {
-    LAST_UNANSWERED.set(call);
+    StackTraceElement[] stack = new Throwable().getStackTrace();
+    int app = 1;
+    while (app < stack.length && !Stacks.isApp(stack[app])) {
+      app++;
+    }
+    // Only a call straight to a service counts: a null met while inflating a layout never reaches
+    // the app.
+    boolean direct = app < stack.length && isManager(stack[app - 1]);
+    LAST_UNANSWERED.set(new Unanswered(call, direct ? methodOf(stack[app]) : null));
   }
 
   /** The sentence that explains this failure as the simulator's, if it is. */
@@ -42,11 +53,13 @@ public final class Limits {
       if (thrown instanceof OutOfMemoryError && brief(thrown).matches("(?i).*(metaspace|native).*")
           || thrown instanceof InternalError
           || thrown instanceof VerifyError
-          || thrown instanceof ClassFormatError) {
+          || thrown instanceof ClassFormatError
+          || brief(thrown).contains("disagree on InnerClasses")) {
         return Optional.of("The JVM could not run the app's code: " + brief(thrown));
       }
-      if (brief(thrown).contains("AndroidKeyStore")) {
-        return Optional.of("The app needs the Android Keystore, which is not simulated.");
+      if (brief(thrown).matches(".*(AndroidKeyStore|AndroidOpenSSL).*")) {
+        return Optional.of(
+            "The app needs more of Android's cryptography than is simulated: " + brief(thrown));
       }
       if (brief(thrown).matches("(?is).*(GooglePlayServices|Google Play services).*")) {
         return Optional.of("The app needs Google Play services, which are not simulated.");
@@ -61,12 +74,19 @@ public final class Limits {
             .filter(frame -> !Stacks.isJdk(frame))
             .findFirst()
             .orElse(null);
-    if (origin == null
-        || Stacks.isApp(origin)
-        || origin.getClassName().startsWith("lockstep.dex")) {
+    if (origin == null || origin.getClassName().startsWith("lockstep.dex")) {
       return Optional.empty();
     }
-    String where = origin.getClassName() + "." + origin.getMethodName();
+    String where = methodOf(origin);
+    Unanswered last = LAST_UNANSWERED.get();
+    if (root instanceof NullPointerException
+        && last != null
+        && (where.equals(last.asker) || isManager(origin))) {
+      return Optional.of("The app needs " + last.call + ", which is not simulated.");
+    }
+    if (Stacks.isApp(origin)) {
+      return Optional.empty();
+    }
     if (Stacks.isHost(origin) && ACCIDENTS.stream().anyMatch(type -> type.isInstance(root))) {
       return Optional.of("The simulator failed in " + where + ": " + brief(root));
     }
@@ -74,17 +94,19 @@ public final class Limits {
       return Optional.of(
           "The framework needs more than a JVM has in " + where + ": " + brief(root));
     }
-    String unanswered = LAST_UNANSWERED.get();
-    if (root instanceof NullPointerException && unanswered != null && isManager(origin)) {
-      return Optional.of("The app needs " + unanswered + ", which is not simulated.");
-    }
+
     return Optional.empty();
+  }
+
+  private static String methodOf(StackTraceElement frame) {
+    return frame.getClassName() + "." + frame.getMethodName();
   }
 
   private static boolean isManager(StackTraceElement frame) {
     String name = frame.getClassName();
     return name.matches("android\\.(hardware|media|net|telephony|bluetooth|nfc|print)\\..*")
-        || name.matches("android\\..*Manager(Global)?") && !name.contains("Fragment");
+        || name.matches("android\\..*Manager(Global)?")
+            && !name.matches(".*(Fragment|Loader|Package|Window).*");
   }
 
   private static String brief(Throwable thrown) {

@@ -7,8 +7,10 @@ import android.os.Looper;
 import android.view.ViewRootImpl;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.ResponseCache;
+import java.net.URL;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -56,6 +58,7 @@ final class Zygote {
 
   private final FrameworkLoader framework = (FrameworkLoader) getClass().getClassLoader();
   private final Set<Object> databases = Collections.newSetFromMap(new WeakHashMap<>());
+  final Cryptography cryptography = new Cryptography();
   private Properties properties;
 
   Zygote() {
@@ -155,5 +158,9 @@ final class Zygote {
     TimeZone.setDefault(null);
     CookieHandler.setDefault(null);
     ResponseCache.setDefault(null);
+    Authenticator.setDefault(null);
+    Reflect.set(URL.class, "factory", null);
+    Reflect.<Map<?, ?>>get(URL.class, "handlers").clear();
+    cryptography.reset();
   }
 }

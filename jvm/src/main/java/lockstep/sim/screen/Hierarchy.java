@@ -57,6 +57,10 @@ public final class Hierarchy {
             | Reflect.<Integer>get(AccessibilityNodeInfo.class, prefix + "REPORT_VIEW_IDS");
     Reflect.set(attachInfo, "mAccessibilityFetchFlags", flags);
     Reflect.set(manager, "mIsEnabled", true);
+    if (Build.VERSION.SDK_INT >= 34) {
+      // Otherwise views that guard against overlays are left out, which UI Automator sees.
+      manager.setRequestFromAccessibilityTool(true);
+    }
     try {
       return question.get();
     } finally {

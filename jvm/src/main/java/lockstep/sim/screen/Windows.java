@@ -120,6 +120,7 @@ public final class Windows implements Service {
   @SuppressWarnings("deprecation") // Older apps still add windows of this type.
   private boolean mayOverlay(int type) {
     return type == LayoutParams.TYPE_TOAST
+        || type == LayoutParams.TYPE_PRESENTATION
         || system.permissions().isGranted(android.Manifest.permission.SYSTEM_ALERT_WINDOW);
   }
 

@@ -47,6 +47,7 @@ public final class Activities implements Service {
       case "getDeviceConfigurationInfo" -> deviceInfo();
       case "getConfiguration" -> system.display().configuration();
       case "getTasks" -> List.of(runningTask());
+      case "getAppTasks" -> List.of(appTask());
       default -> {
         ActivityRecord record =
             call.args().length > 0 && call.args()[0] instanceof IBinder token
@@ -257,6 +258,31 @@ public final class Activities implements Service {
   private static ConfigurationInfo deviceInfo() {
     ConfigurationInfo info = new ConfigurationInfo();
     info.reqGlEsVersion = OPEN_GL_ES_2;
+    return info;
+  }
+
+  /** Levels before 28 list the tasks' interfaces, and later ones their binders. */
+  private Object appTask() {
+    ActivityRecord root =
+        stack.living().stream().filter(each -> each.isApp).findFirst().orElse(stack.top());
+    IBinder task = system.binders().binderOf(call -> answerForTask(root, call));
+    return Build.VERSION.SDK_INT >= 28 ? task : task.queryLocalInterface("android.app.IAppTask");
+  }
+
+  private Object answerForTask(ActivityRecord root, Call call) {
+    if (call.name().equals("finishAndRemoveTask")) {
+      stack.task(root.task).forEach(stack::cancel);
+      system.lifecycle().update();
+    }
+    if (!call.name().equals("getTaskInfo")) {
+      return UNANSWERED;
+    }
+    ActivityManager.RecentTaskInfo info = new ActivityManager.RecentTaskInfo();
+    Reflect.set(info, "id", root.task);
+    Reflect.set(info, "baseIntent", new Intent(root.intent));
+    Reflect.set(info, "baseActivity", root.component());
+    Reflect.set(info, "topActivity", stack.top().component());
+    Reflect.set(info, "numActivities", stack.task(root.task).size());
     return info;
   }
 

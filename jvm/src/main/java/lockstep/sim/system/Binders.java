@@ -174,7 +174,8 @@ public final class Binders {
         Channel.DIAGNOSTICS.println("unanswered: " + type.getSimpleName() + "." + call.name());
       }
       Object empty = empty(call.returnType());
-      if (empty == null && !call.returnType().isPrimitive()) {
+      // Most methods that return a text or a name may return null on a phone too.
+      if (empty == null && !call.returnType().isPrimitive() && call.returnType() != String.class) {
         Limits.unanswered(type.getSimpleName().substring(1) + "." + call.name());
       }
       return empty;

@@ -10,8 +10,13 @@ import android.content.pm.PackageParser;
 import android.content.pm.PermissionInfo;
 import android.content.pm.ProviderInfo;
 import android.content.pm.ServiceInfo;
+import android.content.pm.Signature;
 import android.os.Build;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import lockstep.sim.process.AppProcess;
@@ -36,12 +41,38 @@ public final class InstalledPackage {
   int versionCode = 1;
   String versionName = "1";
 
+  private Signature[] signatures;
+
   InstalledPackage(ApplicationInfo application) {
     this.application = application;
   }
 
   public String name() {
     return application.packageName;
+  }
+
+  /** The APK's own certificates, which are read when first asked for. */
+  Signature[] signatures() {
+    if (signatures == null) {
+      try {
+        var verifier =
+            new com.android.apksig.ApkVerifier.Builder(new File(application.sourceDir))
+                .setMinCheckedPlatformVersion(Build.VERSION.SDK_INT);
+        List<Signature> found = new ArrayList<>();
+        for (X509Certificate signer : verifier.build().verify().getSignerCertificates()) {
+          found.add(new Signature(signer.getEncoded()));
+        }
+        signatures =
+            found.isEmpty()
+                ? new Signature[] {new Signature(new byte[1])}
+                : found.toArray(Signature[]::new);
+      } catch (IOException
+          | GeneralSecurityException
+          | com.android.apksig.apk.ApkFormatException e) {
+        throw new UnsupportedOperationException("cannot read the app's signature", e);
+      }
+    }
+    return signatures.clone();
   }
 
   /** Reads the app's manifest with this level's own parser. */

@@ -14,8 +14,10 @@ import android.content.pm.PermissionInfo;
 import android.content.pm.ProviderInfo;
 import android.content.pm.ResolveInfo;
 import android.content.pm.ServiceInfo;
-import android.content.pm.Signature;
+import android.content.pm.SigningInfo;
+import android.os.Build;
 import android.os.Bundle;
+import android.util.ArraySet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -264,7 +266,18 @@ public final class Packages implements Service {
       info.requestedPermissionsFlags = new int[info.requestedPermissions.length];
     }
     if ((flags & PackageManager.GET_SIGNATURES) != 0) {
-      info.signatures = new Signature[] {new Signature("3082")};
+      info.signatures = app.signatures();
+    }
+    if ((flags & PackageManager.GET_SIGNING_CERTIFICATES) != 0 && Build.VERSION.SDK_INT >= 28) {
+      Class<?> details =
+          AppClient.type(
+              "android.content.pm."
+                  + (Build.VERSION.SDK_INT >= 33 ? "" : "PackageParser$")
+                  + "SigningDetails");
+      info.signingInfo =
+          Reflect.create(
+              SigningInfo.class,
+              Reflect.create(details, app.signatures(), 2, new ArraySet<>(), null));
     }
     return info;
   }

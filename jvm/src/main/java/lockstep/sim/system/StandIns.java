@@ -5,6 +5,7 @@ import android.content.IntentFilter;
 import android.content.pm.ActivityInfo;
 import android.content.pm.ApplicationInfo;
 import android.os.Build;
+import android.os.Bundle;
 import java.util.ArrayList;
 import java.util.List;
 import lockstep.sim.link.Reflect;
@@ -72,6 +73,13 @@ public final class StandIns {
             "android.media.action.VIDEO_CAPTURE",
             "android.media.action.STILL_IMAGE_CAMERA"));
     add("com.android.settings", "settings", filter(SETTINGS));
+    add(
+                "com.android.speech",
+                "other",
+                filter(
+                    "android.speech.action.RECOGNIZE_SPEECH", "android.speech.action.WEB_SEARCH"))
+            .metaData =
+        Bundle.forPair("android.speech.DETAILS", ".Details");
     add("com.android.vending", "other", schemes(filter("VIEW"), "market"));
     add(
         "com.android.gallery3d",
@@ -101,7 +109,7 @@ public final class StandIns {
     return activity.name.substring(activity.name.lastIndexOf('.') + 1);
   }
 
-  private void add(String packageName, String kind, IntentFilter... filters) {
+  private ActivityInfo add(String packageName, String kind, IntentFilter... filters) {
     ApplicationInfo application = new ApplicationInfo();
     application.packageName = application.processName = packageName;
     application.uid = packageName.equals("android") ? 1000 : FIRST_UID + packages.size();
@@ -118,6 +126,7 @@ public final class StandIns {
     InstalledPackage standIn = new InstalledPackage(application);
     standIn.activities.add(new Component<>(activity, List.of(filters)));
     packages.add(standIn);
+    return activity;
   }
 
   private static IntentFilter filter(String... actions) {

@@ -71,6 +71,10 @@ public final class Storage implements Service {
     return switch (call.name()) {
       case "getVolumeList" -> new StorageVolume[] {volume()};
       case "isUserKeyUnlocked", "isCeStorageUnlocked" -> true;
+      case "mkdirs" -> {
+        new File(call.<String>arg(1)).mkdirs();
+        yield null;
+      }
       case "getAllocatableBytes", "getCacheQuotaBytes" -> 1L << 30;
       default -> UNANSWERED;
     };

@@ -1,0 +1,29 @@
+package lockstep.dex;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Patterns and formats that Android's {@code java.*} accepts and a JDK refuses. */
+public final class Dialects {
+  private static final Pattern PROPERTY = Pattern.compile("(\\\\[pP]\\{)(?!I[sn])(\\w+\\})");
+
+  /** Android refuses the argument index 0 from level and target 35. */
+  public static volatile boolean refusesIndexZero;
+
+  private Dialects() {}
+
+  public static String format(Locale locale, String format, Object... values) {
+    boolean mend = !refusesIndexZero && format.contains("%0$");
+    return String.format(locale, mend ? format.replace("%0$", "%") : format, values);
+  }
+
+  /** Android's patterns are ICU's, which name scripts and properties with no prefix. */
+  public static Pattern compile(String pattern, int flags) {
+    try {
+      return Pattern.compile(pattern, flags);
+    } catch (PatternSyntaxException refused) {
+      return Pattern.compile(PROPERTY.matcher(pattern).replaceAll("$1Is$2"), flags);
+    }
+  }
+}

@@ -1,0 +1,1 @@
+<resources><string name="greeting">مرحبا</string></resources>

@@ -1,0 +1,1 @@
+<resources><string name="time">night</string></resources>

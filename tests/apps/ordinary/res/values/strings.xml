@@ -1,0 +1,1 @@
+<resources><string name="greeting">Hello</string><string name="time">day</string></resources>
