@@ -61,8 +61,8 @@ fn denied_controls_are_not_pressed_and_ignored_ones_not_reported() {
 
 #[test]
 fn later_batches_follow_from_the_journal_and_findings_state_their_levels() {
-    let levels = ["sim:30", "sim:35", "sim:25", "sim:28"].into_iter().flat_map(|level| ["-d", level]);
     let app = shop(1);
+    let levels = ["sim:30", "sim:35", "sim:25", "sim:28"].into_iter().flat_map(|level| ["-d", level]);
     let run = Workspace::new()
         .run([&app, "--batch", "2"].into_iter().chain(levels))
         .exits(1)
