@@ -289,11 +289,11 @@ fn read(element: &Element) -> Node<'_> {
     if family == Family::Field && text == hint || family == Family::Progress {
         text.clear();
     }
-    if element.class.contains("Switch") {
-        let state = if element.checked { "on" } else { "off" };
-        if let Some(rest) = text.strip_suffix(state).filter(|rest| rest.is_empty() || rest.ends_with(' ')) {
-            text.truncate(rest.trim_end().len());
-        }
+    let state = if element.checked { "ON" } else { "OFF" };
+    if element.class.contains("Switch")
+        && let Some(rest) = element.text.strip_suffix(state).filter(|rest| rest.is_empty() || rest.ends_with(' '))
+    {
+        text = normalise(rest);
     }
     Node {
         family,

@@ -20,13 +20,26 @@ pub struct Absence {
 }
 
 pub fn differences(comparison: &Comparison) -> Vec<Difference> {
-    let of_side = |side| {
-        let absences = absences(comparison, side).into_iter();
-        absences
-            .filter(move |absence| !is_expected(comparison, side, absence))
-            .map(move |absence| report(comparison, side, &absence))
-    };
-    of_side(0).chain(of_side(1)).collect()
+    let mut found = Vec::new();
+    for side in 0..2 {
+        let outline = &comparison.outlines[side];
+        let unexpected =
+            absences(comparison, side).into_iter().filter(|absence| !is_expected(comparison, side, absence));
+        // Whatever fills a list is the one cause of all the rows that it lacks.
+        let in_one_list = |a: &Absence, b: &Absence| {
+            let is_list = a.container.is_some_and(|container| outline[container].family == Family::List);
+            is_list && (a.container, a.other_scroller) == (b.container, b.other_scroller)
+        };
+        let causes = unexpected.coalesce(|mut a, b| {
+            if !in_one_list(&a, &b) {
+                return Err((a, b));
+            }
+            a.content.extend(b.content);
+            Ok(a)
+        });
+        found.extend(causes.map(|absence| report(comparison, side, &absence)));
+    }
+    found
 }
 
 pub fn absences(comparison: &Comparison, side: usize) -> Vec<Absence> {
@@ -262,21 +275,18 @@ fn report(comparison: &Comparison, side: usize, absence: &Absence) -> Difference
     let outline = &comparison.outlines[side];
     let named = |index: &&usize| outline[**index].labelled_by.is_some() || outline[**index].unique_id;
     let head = *absence.content.iter().find(named).unwrap_or(&absence.content[0]);
-    let mut within_previous = 0..0;
-    let outermost = absence.content.iter().filter(|index| {
-        let is_new = !within_previous.contains(*index);
-        if is_new {
-            within_previous = outline.tree.subtree(**index);
-        }
-        is_new
-    });
-    let subject = match outermost.count() - 1 {
-        0 => format!("The {} is", comparison.describe(side, head)),
-        more => format!(
-            "The {} and {} next to it are",
-            comparison.describe(side, head),
-            crate::text::count(more, "more element")
-        ),
+    // A row that is absent as a whole counts once, and so does a control with all that it holds.
+    let whole =
+        |index: usize| outline.row_around(index).filter(|&row| comparison.matching.is_free(side, row)).unwrap_or(index);
+    let parts = absence.content.iter().map(|&index| whole(index));
+    let parts =
+        parts.coalesce(
+            |outer, inner| if outline.tree.subtree(outer).contains(&inner) { Ok(outer) } else { Err((outer, inner)) },
+        );
+    let name = comparison.describe(side, whole(head));
+    let subject = match parts.count() - 1 {
+        0 => format!("The {name} is"),
+        more => format!("The {name} and {more} more beside it are"),
     };
     let pushed_out = is_pushed_out(comparison, side, absence);
     let (here, there) = (SIDE_NAMES[side], SIDE_NAMES[1 - side]);

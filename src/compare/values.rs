@@ -54,6 +54,10 @@ fn text_difference(comparison: &Comparison, pair: [usize; 2]) -> Option<Differen
                 || elements[1].password
                 || (0..2).any(|side| [a, b][1 - side].text.is_empty() && is_value_of_unknown_hint(side)))
         }
+        // Until Android 11, a switch adds the app's word for its state to its text.
+        Family::Toggle if elements[0].class.contains("Switch") && (expected.other_level || expected.saved) => {
+            !a.text.starts_with(&b.text) && !b.text.starts_with(&a.text)
+        }
         Family::Slider => !a.text.is_empty() && !b.text.is_empty(),
         _ => !moved(0) && !moved(1),
     };

@@ -1,0 +1,71 @@
+//! Measures how far findings can be trusted. docs/accuracy.md has the method.
+//!
+//!     cargo bench --bench accuracy -- [corpus] [speed] [planted] [real] [--steps N] [--recorded]
+
+#[path = "../../tests/comparing/changes.rs"]
+mod changes;
+#[path = "../../tests/common/mod.rs"]
+mod common;
+mod corpus;
+mod planted;
+mod real;
+mod runs;
+mod seeded;
+#[path = "../../tests/comparing/sketch.rs"]
+mod sketch;
+mod speed;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Corpus,
+    Speed,
+    Planted,
+    Real,
+}
+
+#[derive(Parser)]
+struct Options {
+    /// All of them when none is named
+    parts: Vec<Part>,
+    /// For each run of ApiDemos
+    #[arg(long, default_value_t = 2000)]
+    steps: u32,
+    /// Score the runs that an earlier call left, and make only those that are missing
+    #[arg(long)]
+    recorded: bool,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Prints figures, and remembers whether any missed its goal.
+#[derive(Default)]
+struct Scores {
+    missed: bool,
+}
+
+impl Scores {
+    fn goal(&mut self, met: bool, figure: String) {
+        println!("{} {figure}", if met { "met   " } else { "MISSED" });
+        self.missed |= !met;
+    }
+}
+
+fn main() -> Result<ExitCode> {
+    let options = Options::parse();
+    let mut scores = Scores::default();
+    for part in Part::value_variants().iter().filter(|part| options.parts.is_empty() || options.parts.contains(part)) {
+        match part {
+            Part::Corpus => corpus::measure(&mut scores)?,
+            Part::Speed => speed::measure(&mut scores),
+            Part::Planted => planted::measure(&options, &mut scores)?,
+            Part::Real => real::measure(&options, &mut scores)?,
+        }
+    }
+    Ok(ExitCode::from(u8::from(scores.missed)))
+}
