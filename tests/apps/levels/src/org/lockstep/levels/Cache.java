@@ -1,0 +1,7 @@
+package org.lockstep.levels;
+
+final class Cache {
+  private Cache() {}
+
+  static void fill() {}
+}
