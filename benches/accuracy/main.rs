@@ -1,7 +1,10 @@
 //! Measures how far findings can be trusted. docs/accuracy.md has the method.
 //!
-//!     cargo bench --bench accuracy -- [corpus] [speed] [planted] [real] [--steps N] [--recorded]
+//!     cargo bench --bench accuracy -- [corpus] [speed] [planted] [real] [--steps N] [--out DIR] [--recorded]
 
+#[allow(dead_code, reason = "the tests run a case that the one with every level covers")]
+#[path = "../../tests/planted/cases.rs"]
+mod cases;
 #[path = "../../tests/comparing/changes.rs"]
 mod changes;
 #[path = "../../tests/common/mod.rs"]
@@ -15,6 +18,7 @@ mod seeded;
 mod sketch;
 mod speed;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -38,6 +42,9 @@ struct Options {
     /// Score the runs that an earlier call left, and make only those that are missing
     #[arg(long)]
     recorded: bool,
+    /// Where the runs are kept
+    #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/accuracy"))]
+    out: PathBuf,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,

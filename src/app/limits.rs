@@ -1,7 +1,6 @@
 //! Signs in an APK that the simulated device cannot run all of it.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -54,20 +53,9 @@ pub(super) fn in_files(apks: &[PathBuf]) -> Result<Vec<String>> {
 
 /// Reads all of the app's code, so it is kept out of `App::open`.
 pub fn uses_web_view(app: &App) -> Result<bool> {
-    const DEX_LIMIT: u64 = 256 << 20;
     // Libraries name WebView itself for a helper or two; only an app that shows one touches these.
     let sign = regex::bytes::Regex::new(
         "Landroid/webkit/(WebViewClient|WebSettings);|\x13loadDataWithBaseURL\0|\x07loadUrl\0",
     )?;
-    for apk in &app.apks {
-        let mut archive = ZipArchive::new(File::open(apk)?)?;
-        for entry in entry_names(&archive).filter(|entry| entry.ends_with(".dex")).collect_vec() {
-            let mut code = Vec::new();
-            archive.by_name(&entry)?.take(DEX_LIMIT).read_to_end(&mut code)?;
-            if sign.is_match(&code) {
-                return Ok(true);
-            }
-        }
-    }
-    Ok(false)
+    app.any_dex(|code| sign.is_match(code))
 }

@@ -1,5 +1,6 @@
 //! APKs and splits: finding them, and the facts in their manifests.
 
+mod code;
 mod discover;
 mod limits;
 mod manifest;

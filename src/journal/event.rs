@@ -35,6 +35,10 @@ pub enum Event {
     /// A later event with the same id replaces an earlier one.
     Finding(Box<Finding>),
     Note(Note),
+    /// Log tags that the app's code does not name, so that their lines are Android's own.
+    PlatformTags {
+        tags: Vec<String>,
+    },
     /// Something that keeps the run from passing without saying anything about the app.
     Trouble {
         device: Option<usize>,

@@ -24,6 +24,7 @@ pub struct Record {
     /// In the order of their first sighting.
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
+    pub platform_tags: Vec<String>,
     pub troubles: Vec<(Option<usize>, String)>,
     pub explorations: Vec<Exploration>,
     /// False when the run was interrupted or killed.
@@ -72,6 +73,7 @@ impl Record {
                     }
                 }
                 Event::Note(note) => record.notes.push(note),
+                Event::PlatformTags { tags } => record.platform_tags = tags,
                 Event::Trouble { device, summary } => record.troubles.push((device, summary)),
                 Event::Explored(exploration) => record.explorations.push(exploration),
                 Event::End => record.ended = true,
@@ -125,6 +127,7 @@ impl Record {
             probed: HashMap::new(),
             findings: Vec::new(),
             notes: Vec::new(),
+            platform_tags: Vec::new(),
             troubles: Vec::new(),
             explorations: Vec::new(),
             ended: false,

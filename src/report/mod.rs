@@ -8,6 +8,7 @@ mod log_deltas;
 mod logs;
 mod markdown;
 pub mod pages;
+mod resources;
 pub mod results;
 pub mod summary;
 mod ui_graph;

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::coverage::{Coverage, LikelyPlace, Traces};
-use super::log_deltas;
+use super::{log_deltas, resources};
 use crate::compare::Kind;
-use crate::device::{DeviceKind, RuleHit};
+use crate::device::{DeviceKind, Resources, RuleHit};
 use crate::journal::{FORMAT, Finding, Note, NoteKind, Reach, Record, Status, Stop, Whereabouts};
 use crate::screen::Action;
 use crate::text::{self, short_class};
@@ -90,6 +90,7 @@ pub struct DeviceResult {
     /// Its own time in acting, settling and capturing.
     pub busy_seconds: f64,
     pub lost: bool,
+    pub resources: Resources,
 }
 
 #[derive(Debug, Serialize)]
@@ -256,6 +257,7 @@ fn device_result(record: &Record, device: usize) -> DeviceResult {
         // The first step starts the device, which is no part of exploring.
         busy_seconds: outcomes().skip(1).map(|outcome| outcome.busy_ms).sum::<f64>().round() / 1000.0,
         lost: record.troubles.iter().any(|(lost, _)| *lost == Some(device)),
+        resources: resources::summarise(record, device),
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Episodes<'a> {
     /// The length of the path when the first follower parted.
     pub first_parting: Option<usize>,
     clock: Option<u64>,
-    /// Followers that the last step showed to lack something.
+    /// Followers on which the last step showed an element to be missing or out of reach.
     lacking: Crew,
     compared_pictures: HashSet<[String; 2]>,
     seen_in_pictures: Arc<Mutex<Seen>>,
@@ -174,7 +174,7 @@ impl<'a> Episodes<'a> {
         self.lacking = taken
             .symptoms
             .iter()
-            .filter(|symptom| symptom.cause.kind == Kind::Missing)
+            .filter(|symptom| matches!(symptom.cause.kind, Kind::Missing | Kind::Layout))
             .filter_map(|symptom| symptom.follower)
             .collect();
 
@@ -274,7 +274,7 @@ impl<'a> Episodes<'a> {
         let reason = match outcome.reach {
             Reach::Done | Reach::Failed => return Ok(()),
             // The difference itself says so.
-            Reach::Absent if self.lacking.has(device) || outcome.crashed() => return Ok(()),
+            Reach::Absent | Reach::Covered if self.lacking.has(device) || outcome.crashed() => return Ok(()),
             Reach::Absent => "it found no counterpart",
             Reach::Ambiguous => "two elements were equally good counterparts, so neither was touched",
             Reach::Covered => "its counterpart lies under something else",

@@ -8,6 +8,7 @@ mod follow;
 pub mod hooks;
 mod judge;
 mod lead;
+mod log_tags;
 pub mod open;
 mod page_test;
 mod player;
@@ -248,6 +249,7 @@ impl Run<'_> {
                 "Lists were not compared from end to end, which is part of confirming".into(),
             )?;
         }
+        log_tags::record(stage)?;
         match &stage.judge.hooks {
             Some(hooks) if self.repro.is_none_or(|repro| repro.cause.activity.is_empty()) => hooks.on_finish(stage),
             hooks => hooks.iter().try_for_each(|hooks| hooks.check(stage)),

@@ -1,6 +1,7 @@
 //! Replays each suspect from a clean start. It counts when each device agrees with itself and differs from the other.
 
 mod elsewhere;
+mod paths;
 mod resources;
 mod shrink;
 mod trial;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 pub use resources::{compare_resources, measure_path};
-use trial::{Shown, Trial};
+use trial::{Question, Shown, Trial};
 
 use super::stage::Stage;
 use super::suspects::{Sighting, Suspect};
@@ -19,7 +20,7 @@ use crate::compare::Kind;
 use crate::device::{Data, Notice, State};
 use crate::explore::Crew;
 use crate::journal::{Event, Finding, NoteKind, Status, View};
-use crate::screen::{Action, Screen, Step};
+use crate::screen::Screen;
 use crate::text;
 
 const CRASH_ROUNDS: u64 = 2;
@@ -93,7 +94,9 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
         |index: usize| stage.suspects.borrow().is_noise(&suspect(index).symptom.cause) && case.scan.is_none();
     let mut open = case.suspects.clone();
     let (mut found, mut reached) = (false, false);
-    for (path, is_direct) in paths(stage, case) {
+    let earlier = suspect(case.suspects[0]).shortest;
+    let paths = paths::to_sighting(&stage.graph.borrow(), &case.sighting, case.devices);
+    for (path, is_direct) in earlier.map(|path| (path, true)).into_iter().chain(paths) {
         if open.iter().all(|&index| is_noise(index)) {
             reached = true;
             break;
@@ -101,7 +104,8 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
         let wanted = open.iter().map(|&index| suspect(index).symptom).collect_vec();
         let is_wanted =
             |shown: &Shown| shown.scanned || wanted.iter().any(|symptom| symptom.cause.id == shown.symptom.cause.id);
-        let mut trial = Trial::new(stage, &path, case.devices, case.scan.clone());
+        let is_visual = wanted.iter().any(|symptom| symptom.cause.kind == Kind::Visual);
+        let mut trial = Trial::new(stage, &path, case.devices, Question { scan: case.scan.clone(), is_visual });
         let rounds_for = |shown: &Shown| match shown.symptom.follower {
             None => CRASH_ROUNDS,
             Some(_) if shown.scanned || wanted.iter().any(|symptom| symptom.cause == shown.symptom.cause) => {
@@ -155,18 +159,6 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
         stage.journal.note(NoteKind::NotRun, summary)?;
     }
     Ok((found, reached))
-}
-
-/// A path that showed it before, the graph's shortest, and the episode's own; each with whether it has no detours.
-fn paths(stage: &Stage, case: &Case) -> Vec<(Vec<Step>, bool)> {
-    let Sighting { episode, from, .. } = &case.sighting;
-    let earlier = stage.suspects.borrow().all[case.suspects[0]].shortest.clone();
-    let way = from.and_then(|from| stage.graph.borrow().path_from_start(from, case.devices));
-    let direct = way.map(|way| {
-        [Step::anywhere(Action::Restart)].into_iter().chain(way).chain(episode.last().cloned()).collect_vec()
-    });
-    let direct = direct.filter(|direct| direct.len() < episode.len());
-    earlier.into_iter().chain(direct).map(|path| (path, true)).chain([(episode.to_vec(), false)]).collect()
 }
 
 /// A crash that a replay met on its way is a sighting like any other.
@@ -257,7 +249,7 @@ async fn evidence(
     if shown.scanned {
         // The element lies on a page that the picture does not show.
         finding.views.iter_mut().for_each(|view| view.outline = None);
-        let scan = trial.probe.scan.as_ref();
+        let scan = trial.question.scan.as_ref();
         finding.scan = scan
             .map(|(screen, scrollable)| stage.journal.screen_id(screen).map(|screen| (screen, *scrollable)))
             .transpose()?;

@@ -26,10 +26,11 @@ struct Measure {
     read: fn(&Resources) -> Option<f64>,
 }
 
-const MEASURES: [Measure; 3] = [
+const MEASURES: [Measure; 4] = [
     Measure { name: "memory", unit: "MB", least_gap: 20.0, read: |used| Some(used.memory_kb? as f64 / 1024.0) },
     Measure { name: "CPU time", unit: "ms", least_gap: 400.0, read: |used| Some(used.cpu_ms? as f64) },
     Measure { name: "start-up time", unit: "ms", least_gap: 400.0, read: |used| Some(used.startup_ms? as f64) },
+    Measure { name: "jank", unit: "frames", least_gap: 20.0, read: |used| Some(used.janky_frames? as f64) },
 ];
 
 impl Measure {
@@ -80,7 +81,13 @@ pub async fn measure_path(
     let mut last = Vec::new();
     // The first play warms caches, and is not counted.
     for round in 0..=ROUNDS {
-        last = play(stage, &path, pair, Probe { measure: true, ..Probe::default() }).await?;
+        last = play(
+            stage,
+            &path,
+            pair,
+            Probe { measure: true, pictures: usize::from(round == ROUNDS), ..Probe::default() },
+        )
+        .await?;
         let figures =
             last.iter().filter_map(|(_, play)| play.end(&path).and((measure.read)(&play.resources))).collect_array();
         let Some([old, new]) = figures else { return Ok(false) };

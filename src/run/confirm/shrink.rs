@@ -5,7 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::trial::Trial;
+use super::paths::without_searching;
+use super::trial::{Question, Trial};
+use crate::compare::Kind;
 use crate::explore::Crew;
 use crate::run::judge::Symptom;
 use crate::run::stage::Stage;
@@ -24,12 +26,13 @@ pub async fn shrink<'a>(
     is_direct: bool,
 ) -> Result<Option<Trial<'a>>> {
     let devices = symptom.follower.map_or(Crew::of(symptom.device), |follower| [0, follower].into_iter().collect());
+    let question = Question { scan, is_visual: symptom.cause.kind == Kind::Visual };
     let mut best: Option<Trial> = None;
     let mut failed: Vec<Vec<Step>> = Vec::new();
     for _ in 0..TRIES {
         let current = best.as_ref().map_or(path, |trial| &trial.path);
         let Some(shorter) = shorter_paths(current, is_direct).find(|shorter| !failed.contains(shorter)) else { break };
-        let mut trial = Trial::new(stage, &shorter, devices, scan.clone());
+        let mut trial = Trial::new(stage, &shorter, devices, question.clone());
         trial.play_round().await?;
         // A shorter path may leave other values, as a smaller total that is still wrong.
         let shown = trial
@@ -50,11 +53,7 @@ pub async fn shrink<'a>(
 /// The most promising first. On a direct path through the graph, only scrolls can be spare.
 fn shorter_paths(path: &[Step], is_direct: bool) -> impl Iterator<Item = Vec<Step>> {
     let last = path.len().saturating_sub(1);
-    // A device scrolls for its target by itself.
-    let unscrolled =
-        path.iter().enumerate().filter(|(index, step)| *index == last || step.action.scroll_direction().is_none());
-    let unscrolled =
-        Some(unscrolled.map(|(_, step)| step.clone()).collect_vec()).filter(|shorter| shorter.len() < path.len());
+    let unscrolled = Some(without_searching(path)).filter(|shorter| shorter.len() < path.len());
 
     // A stretch that ends on the screen where it began can go without breaking the path.
     let places = path.iter().map(|step| step.screen.as_deref().map(structure)).collect_vec();

@@ -36,11 +36,19 @@ impl Shown {
     }
 }
 
+/// What a trial must look at besides the hierarchy.
+#[derive(Clone)]
+pub struct Question {
+    /// A scrollable to read from end to end.
+    pub scan: Option<(Arc<Screen>, usize)>,
+    pub is_visual: bool,
+}
+
 pub struct Trial<'a> {
     stage: &'a Stage<'a>,
     pub path: Arc<[Step]>,
     devices: Crew,
-    pub probe: Probe,
+    pub question: Question,
     pub rounds: u64,
     /// Of the first round.
     pub plays: Vec<(usize, Play)>,
@@ -51,13 +59,12 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(stage: &'a Stage<'a>, path: &[Step], devices: Crew, scan: Option<(Arc<Screen>, usize)>) -> Trial<'a> {
-        let probe = Probe { scan, ..Probe::default() };
+    pub fn new(stage: &'a Stage<'a>, path: &[Step], devices: Crew, question: Question) -> Trial<'a> {
         Trial {
             stage,
             path: path.into(),
             devices,
-            probe,
+            question,
             rounds: 0,
             plays: Vec::new(),
             steady: Vec::new(),
@@ -66,13 +73,14 @@ impl<'a> Trial<'a> {
     }
 
     pub async fn play_round(&mut self) -> Result<()> {
-        let plays = play(
-            self.stage,
-            &self.path,
-            self.devices,
-            Probe { head_start_ms: self.rounds * CLOCK_SHIFT_MS, ..self.probe.clone() },
-        )
-        .await?;
+        let probe = Probe {
+            head_start_ms: self.rounds * CLOCK_SHIFT_MS,
+            scan: self.question.scan.clone(),
+            // The first round's picture is the evidence, and a second one shows what moves by itself.
+            pictures: usize::from(self.rounds == 0) + usize::from(self.question.is_visual),
+            measure: false,
+        };
+        let plays = play(self.stage, &self.path, self.devices, probe).await?;
         let shown = self.symptoms(&plays);
         self.crashes.extend(shown.iter().filter(|shown| shown.symptom.follower.is_none()).cloned());
         if self.rounds == 0 {
@@ -133,8 +141,9 @@ impl<'a> Trial<'a> {
                 continue;
             }
             add(judge.differences(device, step, outcomes), false);
-            if let [Some(a), Some(b)] =
-                outcomes.map(|outcome| self.stage.briefing.album.pixels(outcome.picture.as_ref()?))
+            if self.question.is_visual
+                && let [Some(a), Some(b)] =
+                    outcomes.map(|outcome| self.stage.briefing.album.pixels(outcome.picture.as_ref()?))
             {
                 add(judge.visual(device, outcomes, [&a, &b]), false);
             }
@@ -161,7 +170,9 @@ impl<'a> Trial<'a> {
                 continue;
             }
             let mut noise = compare::differences([&a.0, &b.0], sides);
-            if let [Some(first_pixels), Some(pixels)] = [&a.1, &b.1].map(|picture| album.pixels(picture.as_ref()?)) {
+            if self.question.is_visual
+                && let [Some(first_pixels), Some(pixels)] = [&a.1, &b.1].map(|picture| album.pixels(picture.as_ref()?))
+            {
                 noise.extend(compare::visual_differences([&a.0, &b.0], sides, [&first_pixels, &pixels]));
             }
             if let Some((first, again)) = first.and_then(|first| first.scanned.as_ref()).zip(play.scanned.as_ref()) {

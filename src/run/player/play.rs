@@ -20,6 +20,8 @@ pub struct Probe {
     /// A scrollable to read from end to end, on the screen where the path first led.
     pub scan: Option<(Arc<Screen>, usize)>,
     pub measure: bool,
+    /// How many of the two looks take a picture.
+    pub pictures: usize,
 }
 
 #[derive(Default)]
@@ -67,10 +69,10 @@ impl Player {
     async fn long_look(&mut self, cue: &Cue, probe: &Probe, play: &mut Play) -> Result<Option<Picture>> {
         self.wait(LOOKS_MS[0]).await?;
         let Some(steady) = self.screen() else { return Ok(None) };
-        let picture = self.fresh_picture().await?;
+        let picture = if probe.pictures > 0 { self.fresh_picture().await? } else { None };
         self.wait(LOOKS_MS[1]).await?;
         let Some(later) = self.screen() else { return Ok(None) };
-        play.later = Some((later.clone(), self.fresh_picture().await?));
+        play.later = Some((later.clone(), if probe.pictures > 1 { self.fresh_picture().await? } else { None }));
         if probe.measure {
             play.resources = self.device.resources().await?;
         }

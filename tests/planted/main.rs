@@ -1,0 +1,50 @@
+//! Each kind of bug is found once, at its own screen, and nothing harmless is reported.
+
+#[allow(dead_code, reason = "tests/run covers the example app, and the benchmark every level")]
+mod cases;
+#[path = "../common/mod.rs"]
+mod common;
+
+use cases::{Case, Score};
+use common::{Finished, Workspace};
+
+#[track_caller]
+fn holds(case: &Case) -> Finished {
+    let run = Workspace::new().run((case.args)()).exits(1);
+    assert_eq!(case.score(&run.results()), Score::default());
+    run
+}
+
+fn notes(run: &Finished, kind: &str) -> Vec<String> {
+    let results = run.results();
+    let notes = results["runs"][0]["notes"].as_array().unwrap().iter().filter(|note| note["kind"] == kind);
+    notes.map(|note| note["summary"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_matrix_finds_what_each_condition_breaks() {
+    holds(&cases::CONDITIONS);
+}
+
+#[test]
+fn pictures_drawn_differently_on_an_old_level_are_found_and_its_restyling_is_not() {
+    holds(&cases::OLD_DRAWABLES);
+}
+
+#[test]
+fn a_new_versions_colours_and_blank_pictures_are_found() {
+    holds(&cases::RESTYLED);
+}
+
+#[test]
+fn platform_changes_are_found_on_their_own_levels_with_the_apps_own_warnings() {
+    let run = holds(&cases::PLATFORM);
+    assert_eq!(notes(&run, "log_delta"), ["Only sim:36 logged, at step 1: W Account: No photo for user #"]);
+}
+
+#[test]
+fn a_build_that_costs_more_is_a_resource_finding() {
+    let results = holds(&cases::SLOWER).results();
+    let [old, new] = [0, 1].map(|device| results["runs"][0]["devices"][device]["resources"]["cpu_ms"].as_u64());
+    assert!(old.unwrap() < new.unwrap());
+}
