@@ -7,6 +7,7 @@ mod layout;
 mod matching;
 mod naming;
 mod outline;
+mod parting;
 mod place;
 mod presence;
 mod stitch;
@@ -22,6 +23,8 @@ use self::expected::Expected;
 pub use self::matching::Matching;
 pub use self::naming::{describe, tree_diff};
 use self::outline::Outline;
+pub use self::outline::{is_toolbar_action, opens_overflow};
+pub use self::parting::Parting;
 pub use self::stitch::stitch;
 use crate::device::Conditions;
 use crate::screen::Screen;
@@ -177,6 +180,10 @@ impl<'a> Comparison<'a> {
         self.matching.pairs().filter(|pair| {
             (0..2).all(|side| self.outlines[side][pair[side]].shown && !self.is_platforms_own(side, pair[side]))
         })
+    }
+
+    fn width_in_dp(&self, side: usize) -> f32 {
+        self.outlines[side].window.width() as f32 / self.expected.scales[side]
     }
 
     fn is_platforms_own(&self, side: usize, index: usize) -> bool {

@@ -270,7 +270,7 @@ impl<'a> Outline<'a> {
             let alike = children.iter().map(|&child| kind(child)).counts();
             for (position, &child) in children.iter().enumerate() {
                 let is_peer = alike[&kind(child)] >= 3 && (tree[child].clickable || !kind(child).2);
-                let is_page = tree[child].bounds == tree[parent].bounds && children.len() == 1;
+                let is_page = tree[child].bounds == tree[parent].bounds && children.len() == 1 && tree[parent].short_class() != "ListView";
                 let item = if is_list && !is_page { Some(Item::Row) } else { is_peer.then_some(Item::Peer) };
                 let around = self[parent].within_item;
                 let node = &mut self.nodes[child];
@@ -302,8 +302,7 @@ fn read(element: &Element) -> Node<'_> {
             .unwrap_or_default(),
         text,
         description: normalise(&element.description),
-        opens_overflow: element.description == "More options"
-            || element.view_class.as_ref().is_some_and(|class| class.ends_with("OverflowMenuButton")),
+        opens_overflow: opens_overflow(element),
         hint,
         system: matches!(element.id.as_str(), "android:id/statusBarBackground" | "android:id/navigationBarBackground"),
         ..Node::default()
@@ -349,6 +348,17 @@ fn is_toolbar(element: &Element) -> bool {
         || ["action_bar", "action_bar_container", "split_action_bar", "action_mode_bar", "action_context_bar"]
             .contains(&element.short_id())
         || element.short_id().ends_with("toolbar")
+}
+
+/// A button of a toolbar, other than the one that opens its menu.
+pub fn is_toolbar_action(screen: &Screen, index: usize) -> bool {
+    let tree = &screen.elements;
+    tree[index].clickable && !opens_overflow(&tree[index]) && tree.ancestors(index).any(|around| is_toolbar(&tree[around]))
+}
+
+pub fn opens_overflow(element: &Element) -> bool {
+    element.description == "More options"
+        || element.view_class.as_ref().is_some_and(|class| class.ends_with("OverflowMenuButton"))
 }
 
 pub fn is_platform_id(element: &Element) -> bool {

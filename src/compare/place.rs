@@ -3,6 +3,7 @@
 use super::outline::{Outline, union};
 use super::{Comparison, presence};
 use crate::screen::Screen;
+use crate::screen::identity::is_popup;
 
 /// A build variant may add a suffix to the package, and move its activities with it.
 pub fn same_activity(screens: [&Screen; 2]) -> bool {
@@ -20,6 +21,9 @@ pub fn same_activity(screens: [&Screen; 2]) -> bool {
 pub fn same_content(comparison: &Comparison) -> bool {
     let [a, b] = [0, 1].map(|side| Agreement::of(comparison, side));
     let [first, second] = &comparison.outlines;
+    if is_popup(first.screen) != is_popup(second.screen) && first.is_floating() != second.is_floating() {
+        return false;
+    }
     if first.is_floating() != second.is_floating() {
         // The same page can be a dialog on a large screen alone.
         return comparison.expected.reflows() && a.share().max(b.share()) > 0.7 && a.paired > 0;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::outline::{Family, Outline, is_platform_id, union};
 use super::{Comparison, Difference, Kind, SIDE_NAMES, by_side, naming};
 use crate::screen::Rect;
+use crate::screen::identity::is_popup;
 
 /// Content of one side that the other lacks, with nothing that both have in between.
 pub struct Absence {
@@ -212,7 +213,10 @@ fn is_expected(comparison: &Comparison, side: usize, absence: &Absence) -> bool 
     let overflowed = expected.reflows()
         && (outline[first].in_toolbar && comparison.outlines.iter().any(has_overflow_button)
             || !expected.saved && is_menu(outline) && is_menu(other));
+    // It also drops a toolbar's title or icon.
+    let is_decoration = |&index: &usize| outline[index].in_toolbar && !outline.tree[index].clickable;
     expected.saved && absence.may_be_scrolled_away
+        || expected.reflows() && !expected.saved && absence.content.iter().all(is_decoration)
         || under_keyboard
         || overflowed
         || expected.resized && is_second_pane(comparison, side, absence)
@@ -224,14 +228,13 @@ fn has_overflow_button(outline: &Outline) -> bool {
 
 fn is_menu(outline: &Outline) -> bool {
     let mut content = (0..outline.len()).filter(|&index| !outline[index].words().is_empty());
-    outline.is_floating() && content.all(|index| outline[index].id == "title" && outline.row_around(index).is_some())
+    is_popup(outline.screen) && content.all(|index| outline[index].id == "title")
 }
 
 /// A wide screen may show beside a page what a narrow one shows after it.
 fn is_second_pane(comparison: &Comparison, side: usize, absence: &Absence) -> bool {
     let outline = &comparison.outlines[side];
-    let width = |side: usize| comparison.outlines[side].window.width() as f32 / comparison.expected.scales[side];
-    let first = absence.content[0];
+        let first = absence.content[0];
     let pane = outline
         .tree
         .ancestors(first)
@@ -239,7 +242,7 @@ fn is_second_pane(comparison: &Comparison, side: usize, absence: &Absence) -> bo
         .last()
         .unwrap_or(first);
     let (pane, window) = (outline.tree[pane].bounds, outline.window);
-    width(side) > width(1 - side) && pane.height() * 3 > window.height() * 2 && pane.width() * 6 < window.width() * 5
+    comparison.width_in_dp(side) > comparison.width_in_dp(1 - side) && pane.height() * 3 > window.height() * 2 && pane.width() * 6 < window.width() * 5
 }
 
 /// Whether the other side simply ran out of room before it.

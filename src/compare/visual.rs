@@ -177,7 +177,7 @@ fn recoloured(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2], is_ima
     let expected = &comparison.expected;
     let comparable =
         if is_image { is_apps_own(comparison, pair) } else { expected.other_build && !expected.other_level };
-    if !comparable || inks.iter().any(|ink| ink.plainness < 0.25) {
+    if !comparable || inks.iter().any(is_photograph) {
         return None;
     }
     let [a, b] = inks.each_ref().map(|ink| [ink.background, ink.colour]);
@@ -200,6 +200,7 @@ fn padded(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2]) -> Option<
     let [a, b] = [0, 1].map(|side| in_dp(side, [inks[side].width as i32, inks[side].height as i32]));
     let same_bounds = (0..2).all(|axis| (a[axis] - b[axis]).abs() <= 1.0);
     if !same_bounds
+        || inks.iter().any(is_photograph)
         || !is_apps_own(comparison, pair)
         || distance(inks[0].background, inks[1].background) > OTHER_COLOUR
             && distance(inks[0].background, inks[1].colour) > OTHER_COLOUR
@@ -212,6 +213,11 @@ fn padded(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2]) -> Option<
     let values = [a, b].map(|[width, height]| format!("{width:.0}x{height:.0} dp"));
     let predicate = format!("is drawn {} on {{a}} and {} on {{b}}, within the same bounds", values[0], values[1]);
     resized.then_some(Fault { attribute: "padding", pair, worse: None, values, predicate })
+}
+
+/// It has no one background, and so no colour or outline of its own.
+fn is_photograph(ink: &Ink) -> bool {
+    ink.plainness < 0.25
 }
 
 fn is_apps_own(comparison: &Comparison, pair: [usize; 2]) -> bool {

@@ -38,6 +38,9 @@ pub fn equivalent(a: &str, b: &str, expected: &Expected) -> bool {
     if a == b {
         return true;
     }
+    if expected.other_level && without_objects(&a) == without_objects(&b) {
+        return true;
+    }
     // Android words a date differently from one version to the next, so only its numbers are compared.
     let numbers = |words: &str| -> Vec<u64> {
         words.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).sorted().collect()
@@ -72,6 +75,12 @@ fn without_times(words: &str) -> String {
         Regex::new(&format!(" ?(?:{clock}|{ago})")).expect("the pattern is valid")
     });
     TIME.replace_all(words, "\u{fffc}").into_owned()
+}
+
+/// Such as `KeyEvent { action=…, … }`, which each version of Android prints with other fields.
+fn without_objects(words: &str) -> String {
+    static OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\w) ?\{.*,.*\}").expect("the pattern is valid"));
+    OBJECT.replace_all(words, "$1").into_owned()
 }
 
 fn without_dates(words: &str) -> String {

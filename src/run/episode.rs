@@ -48,6 +48,8 @@ pub struct Taken {
     /// Followers that left for a reason of their device's own.
     pub disturbed: Crew,
     symptoms: Vec<Symptom>,
+    /// A sentence for each parting that was to be expected.
+    excused: Vec<String>,
 }
 
 impl<'a> Episodes<'a> {
@@ -123,7 +125,8 @@ impl<'a> Episodes<'a> {
         let mut symptoms =
             outcomes.iter().flat_map(|(device, outcome)| judge.crashes(*device, step, outcome)).collect_vec();
         let (mut parted, mut disturbed) = (Crew::default(), Crew::default());
-        let leader = &outcomes[0].1;
+        let mut excused = Vec::new();
+let leader = &outcomes[0].1;
         for (device, follower) in &outcomes[1..] {
             let is_cut_short =
                 |outcome: &Outcome| outcome.reach != Reach::Done || outcome.crashed() || outcome.hit_limit();
@@ -134,15 +137,16 @@ impl<'a> Episodes<'a> {
             } else if is_cut_short(leader) {
                 // The episode is over, and there is nothing to compare with.
             } else if let Some(parting) = judge.parting(*device, step, [leader, follower]) {
-                let is_ignored =
-                    parting.cause.kind == Kind::Navigation && judge.ignores(&parting.cause.activity, step.target());
-                symptoms.extend((!is_ignored).then_some(parting));
+                match judge.excuse(&parting, step, [leader, follower]) {
+                    Some(excuse) => excused.push(format!("{} ({}). That is no finding: {excuse}", parting.summary, short_class(&parting.cause.activity))),
+                    None => symptoms.push(parting),
+                }
                 parted = parted.with(Crew::of(*device));
             } else {
                 symptoms.extend(judge.differences(*device, step, [leader, follower]));
             }
         }
-        Taken { outcomes, parted, disturbed, symptoms }
+        Taken { outcomes, parted, disturbed, symptoms, excused }
     }
 
     /// `from` is where the leader took the step, and `screens` the explorer's numbers for where it was and is.
@@ -170,6 +174,9 @@ impl<'a> Episodes<'a> {
         stage.journal.append(&Event::Step(Box::new(record)))?;
         for (device, outcome) in own {
             self.note_mishaps(*device, &step, outcome)?;
+        }
+        for excused in &taken.excused {
+            stage.journal.note(NoteKind::NotFollowed, excused.clone())?;
         }
         self.lacking = taken
             .symptoms

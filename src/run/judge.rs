@@ -116,7 +116,10 @@ impl Judge {
             .or(stuck.filter(|_| !self.builds_differ(follower)))
             .unwrap_or(1);
         let [bad, good] = [worse, 1 - worse].map(|side| format!("{} {}", self.names[pair[side]], values[side]));
-        let summary = format!("After {}, {bad}, but {good}", describe_step(step));
+        let summary = match values[0] == values[1] {
+            true => format!("After {}, {bad}, and shows other content than {}", describe_step(step), self.names[pair[1 - worse]]),
+            false => format!("After {}, {bad}, but {good}", describe_step(step)),
+        };
         // All rows of a list usually share their code, and so their fault.
         let is_row = step.target().is_some_and(|(screen, target)| row_of(&screen.elements, target).is_some());
         let identity = if is_row {
@@ -127,6 +130,21 @@ impl Judge {
         // An app's own crash handler may leave no report.
         let kind = if dead.is_some() { Kind::Crash } else { Kind::Navigation };
         Some(self.between(follower, outcomes, worse, self.cause(kind, activity, identity, "place", values), summary))
+    }
+
+    /// Why a parting is no finding, if the user's rules or ours say so.
+    pub fn excuse(&self, parting: &Symptom, step: &Step, outcomes: [&Outcome; 2]) -> Option<&'static str> {
+        let follower = parting.follower.filter(|_| parting.cause.kind == Kind::Navigation)?;
+        if self.ignores(&parting.cause.activity, step.target()) {
+            return Some("an ignore rule covers it");
+        }
+        let parting = compare::Parting {
+            action: &step.action,
+            before: [step.screen.as_deref()?, outcomes[1].before.as_deref()?],
+            touched: step.action.target().zip(outcomes[1].touched).map(Into::into),
+            after: outcomes[0].screen().zip(outcomes[1].screen()).map(|(a, b)| [&**a, &**b]),
+        };
+        parting.excuse(self.sides(follower))
     }
 
     /// For two devices in the same place: what their hierarchies and toasts show.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::judge::Symptom;
 use crate::explore::{Crew, PlaceId};
-use crate::journal::{Cause, Finding};
+use crate::journal::{Cause, Finding, Status};
 use crate::screen::{Screen, Step};
 
 /// An activity with more causes than this is full of noise that has a new name each time.
@@ -71,6 +71,17 @@ impl Suspects {
             shortest: None,
         });
         self.all.len() - 1
+    }
+
+    /// Whether the same element was confirmed to differ in the same way in another activity, as a shared toolbar does.
+    pub fn is_confirmed_elsewhere(&self, symptom: &Symptom) -> bool {
+        let confirmed = self.all.iter().filter_map(|suspect| suspect.finding.as_ref());
+        confirmed.filter(|finding| finding.status == Status::Confirmed).any(|finding| {
+            let (earlier, cause) = (&finding.cause, &symptom.cause);
+            earlier.activity != cause.activity
+                && (&earlier.identity, &earlier.values) == (&cause.identity, &cause.values)
+                && finding.summary == symptom.summary
+        })
     }
 
     pub fn mask(&mut self, activity: &str, identity: String, attribute: String) {

@@ -40,9 +40,30 @@ pub fn parse(dump: &str) -> Result<Tree, DumpError> {
         position = read_hierarchy(dump, position, &mut elements)?;
         match dump[position..].find("<hierarchy") {
             Some(offset) => position += offset,
-            None => return Ok(Tree::try_from(elements).expect("elements were read in document order")),
+            None => break,
         }
     }
+    let tree = Tree::try_from(elements).expect("elements were read in document order");
+    let cut = (0..tree.len()).filter(|&index| hides_its_last_row(&tree, index)).collect::<Vec<_>>();
+    let mut elements = Vec::from(tree);
+    for list in cut {
+        elements[list].scrollable = true;
+        elements[list].scrolls = Some(vec![Direction::Down]);
+    }
+    Ok(Tree::try_from(elements).expect("their order is unchanged"))
+}
+
+/// A ListView below its parent's top measures against the wrong edge, and says that it cannot scroll to its last row.
+fn hides_its_last_row(tree: &Tree, list: usize) -> bool {
+    if tree[list].scrollable || !matches!(tree[list].short_class(), "ListView" | "GridView") {
+        return false;
+    }
+    let rows: Vec<&Element> = tree.children(list).map(|row| &tree[row]).collect();
+    let [earlier @ .., last] = rows.as_slice() else { return false };
+    let is_short = !earlier.is_empty() && earlier.iter().all(|row| last.bounds.height() < row.bounds.height());
+    last.bounds.bottom == tree[list].bounds.bottom
+        && tree[list].full_bounds.is_none()
+        && last.full_bounds.map_or(is_short, |full| full.bottom > last.bounds.bottom)
 }
 
 fn why_no_hierarchy(dump: &str) -> DumpError {

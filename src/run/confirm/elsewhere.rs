@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::trial::{Trial, play};
-use crate::compare::Kind;
+use crate::compare::{self, Kind};
 use crate::explore::Crew;
 use crate::run::judge::Symptom;
 use crate::run::player::Probe;
@@ -68,7 +68,7 @@ fn openers(screen: &Screen) -> impl Iterator<Item = (usize, &'static str)> {
             let in_toolbar = tree
                 .ancestors(index)
                 .any(|ancestor| ["toolbar", "action_bar"].iter().any(|name| tree[ancestor].short_id().contains(name)));
-            let place = if class.contains("OverflowMenu") || description == "more options" {
+            let place = if compare::opens_overflow(element) {
                 "the overflow menu"
             } else if description.contains("drawer") || has_drawer && in_toolbar && element.id.is_empty() {
                 "the drawer"

@@ -16,6 +16,8 @@ use crate::screen::{Screen, Step};
 
 /// Moves the hour, minute and second between rounds, and stays within the day.
 const CLOCK_SHIFT_MS: u64 = 3_661_000;
+/// Shares no factor with the round periods that timers have.
+const PAUSE_MS: u64 = 137;
 
 /// A symptom in one round.
 #[derive(Clone)]
@@ -75,7 +77,8 @@ impl<'a> Trial<'a> {
     pub async fn play_round(&mut self) -> Result<()> {
         let probe = Probe {
             head_start_ms: self.rounds * CLOCK_SHIFT_MS,
-            scan: self.question.scan.clone(),
+            pause_ms: self.rounds * PAUSE_MS,
+scan: self.question.scan.clone(),
             // The first round's picture is the evidence, and a second one shows what moves by itself.
             pictures: usize::from(self.rounds == 0) + usize::from(self.question.is_visual),
             measure: false,

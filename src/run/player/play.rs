@@ -17,6 +17,8 @@ const LOOKS_MS: [u64; 2] = [3900, 1100];
 pub struct Probe {
     /// Shifts a simulated clock, so that what shows the time disagrees with another play.
     pub head_start_ms: u64,
+    /// Passes on a simulated clock before each step, so that a race does not end the same way in every play.
+    pub pause_ms: u64,
     /// A scrollable to read from end to end, on the screen where the path first led.
     pub scan: Option<(Arc<Screen>, usize)>,
     pub measure: bool,
@@ -48,6 +50,9 @@ impl Player {
         let mut play = Play::default();
         self.head_start_ms = probe.head_start_ms;
         for step in path {
+            if probe.pause_ms > 0 && step.screen.is_some() && self.seen.clock.is_some() {
+                self.wait(probe.pause_ms).await?;
+            }
             let mut outcome = self.take(cue, step, None).await?;
             let goes_on = outcome.reach == Reach::Done && !outcome.crashed() && !outcome.hit_limit();
             // A path may have hundreds of steps, and these pictures are on disk.

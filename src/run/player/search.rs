@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{Cue, Player};
 use crate::compare::{self, Counterpart};
 use crate::device::{Input, Result};
 use crate::journal::Reach;
-use crate::screen::identity::moved;
+use crate::screen::identity::{is_popup, moved, row_of};
 use crate::screen::{Direction, Screen, Step, touch};
 
 /// In each direction. An endless feed has no end to reach.
@@ -58,9 +60,37 @@ impl Player {
             }
             match waits.next() {
                 Some(ms) => self.wait(ms).await?,
+                None if found == Err(Reach::Absent) && self.screen().is_some_and(|own| is_there(&own)) => {
+                    return self.find_in_overflow(theirs, target).await;
+                }
                 None => return Ok(found),
             }
         }
+    }
+
+    /// Android shares a toolbar's actions between it and its overflow menu by the room that there is.
+    /// This is the last resort of a follower that would otherwise sit out, so a menu left open does no harm.
+    async fn find_in_overflow(&mut self, theirs: &Screen, target: usize) -> Result<Found> {
+        let (Some(own), label) = (self.screen(), theirs.elements.label(target).to_lowercase()) else {
+            return Ok(Err(Reach::Absent));
+        };
+        let opener = own.elements.iter().position(compare::opens_overflow);
+        let input = match opener.and_then(|opener| touch::free_point(&own, opener)) {
+            Some(at) if compare::is_toolbar_action(theirs, target) => Input::Tap(at),
+            _ if is_popup(theirs) && is_popup(&own) => Input::BACK,
+            _ => return Ok(Err(Reach::Absent)),
+        };
+        self.perform(&input).await?;
+        let Some(other) = self.screen().filter(|other| is_popup(other) != is_popup(&own)) else {
+            return Ok(Err(Reach::Absent));
+        };
+        let tree = &other.elements;
+        let is_action = |&index: &usize| match is_popup(&other) {
+            true => row_of(tree, index) == Some(index),
+            false => compare::is_toolbar_action(&other, index),
+        };
+        let named = (0..tree.len()).filter(|&index| !label.is_empty() && tree.label(index).to_lowercase() == label);
+        Ok(named.filter(is_action).exactly_one().map_err(|_| Reach::Absent))
     }
 
     /// Scrolls to one end and then to the other, until `locate` finds something. Without a hint, in the largest scrollable.

@@ -9,5 +9,6 @@
     Goods can be returned within thirty days, unopened and with their receipt.
     Prices include tax. Delivery is free for orders of three bags or more.
     We keep your address only for as long as it takes to deliver your order.
-    Gift cards never expire, and can be spent in the shop as well as in this app.</string>
+    Gift cards never expire, and can be spent in the shop as well as in this app.
+    Ask us if anything here is unclear, by letter or at the counter.</string>
 </resources>
