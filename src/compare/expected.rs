@@ -1,5 +1,7 @@
 //! What the known differences between two sides are expected to change.
 
+use itertools::Itertools;
+
 use super::Side;
 use crate::screen::Screen;
 
@@ -20,6 +22,8 @@ pub struct Expected {
     pub saved: bool,
     /// Pixels to a density-independent pixel on each side.
     pub scales: [f32; 2],
+    /// The displays' widths and heights in pixels, where they differ.
+    pub sizes: Vec<String>,
     /// Words with which the app may name one side and not the other.
     pub own_words: Vec<String>,
 }
@@ -51,7 +55,9 @@ impl Expected {
 
     pub fn of_displays(screens: [&Screen; 2]) -> Expected {
         let [a, b] = screens.map(|screen| (screen.display, screen.density));
-        Expected { resized: a != b, scales: screens.map(scale), ..Expected::default() }
+        let sizes = [a.0, b.0].into_iter().filter(|_| a != b).flat_map(|display| [display.width(), display.height()]);
+        let sizes = sizes.map(|pixels| pixels.to_string()).sorted().collect();
+        Expected { resized: a != b, sizes, scales: screens.map(scale), ..Expected::default() }
     }
 
     /// Whether content may take more of the screen on one side.

@@ -270,7 +270,9 @@ impl<'a> Outline<'a> {
             let alike = children.iter().map(|&child| kind(child)).counts();
             for (position, &child) in children.iter().enumerate() {
                 let is_peer = alike[&kind(child)] >= 3 && (tree[child].clickable || !kind(child).2);
-                let is_page = tree[child].bounds == tree[parent].bounds && children.len() == 1 && tree[parent].short_class() != "ListView";
+                let is_page = tree[child].bounds == tree[parent].bounds
+                    && children.len() == 1
+                    && tree[parent].short_class() != "ListView";
                 let item = if is_list && !is_page { Some(Item::Row) } else { is_peer.then_some(Item::Peer) };
                 let around = self[parent].within_item;
                 let node = &mut self.nodes[child];
@@ -353,7 +355,9 @@ fn is_toolbar(element: &Element) -> bool {
 /// A button of a toolbar, other than the one that opens its menu.
 pub fn is_toolbar_action(screen: &Screen, index: usize) -> bool {
     let tree = &screen.elements;
-    tree[index].clickable && !opens_overflow(&tree[index]) && tree.ancestors(index).any(|around| is_toolbar(&tree[around]))
+    tree[index].clickable
+        && !opens_overflow(&tree[index])
+        && tree.ancestors(index).any(|around| is_toolbar(&tree[around]))
 }
 
 pub fn opens_overflow(element: &Element) -> bool {

@@ -234,7 +234,7 @@ fn is_menu(outline: &Outline) -> bool {
 /// A wide screen may show beside a page what a narrow one shows after it.
 fn is_second_pane(comparison: &Comparison, side: usize, absence: &Absence) -> bool {
     let outline = &comparison.outlines[side];
-        let first = absence.content[0];
+    let first = absence.content[0];
     let pane = outline
         .tree
         .ancestors(first)
@@ -242,7 +242,9 @@ fn is_second_pane(comparison: &Comparison, side: usize, absence: &Absence) -> bo
         .last()
         .unwrap_or(first);
     let (pane, window) = (outline.tree[pane].bounds, outline.window);
-    comparison.width_in_dp(side) > comparison.width_in_dp(1 - side) && pane.height() * 3 > window.height() * 2 && pane.width() * 6 < window.width() * 5
+    comparison.width_in_dp(side) > comparison.width_in_dp(1 - side)
+        && pane.height() * 3 > window.height() * 2
+        && pane.width() * 6 < window.width() * 5
 }
 
 /// Whether the other side simply ran out of room before it.

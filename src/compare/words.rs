@@ -41,6 +41,12 @@ pub fn equivalent(a: &str, b: &str, expected: &Expected) -> bool {
     if expected.other_level && without_objects(&a) == without_objects(&b) {
         return true;
     }
+    let measures_the_display = |words: &str| {
+        words.split(|c: char| !c.is_ascii_digit()).any(|number| expected.sizes.iter().any(|size| size == number))
+    };
+    if measures_the_display(&a) && measures_the_display(&b) && without_numbers(&a) == without_numbers(&b) {
+        return true;
+    }
     // Android words a date differently from one version to the next, so only its numbers are compared.
     let numbers = |words: &str| -> Vec<u64> {
         words.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).sorted().collect()
@@ -143,6 +149,16 @@ mod tests {
         assert!(!same("Due Sep 4, 2024", "Due Sep 4, 2025", &levels));
         assert!(same("Sunday, May 19", "Thu, Aug 21", &saved));
         assert!(!same("Version 1.2.3", "Version 1.2.4", &saved));
+    }
+
+    #[test]
+    fn what_android_says_about_itself_is_set_aside_only_where_it_is_expected_to_differ() {
+        let levels = Expected { other_level: true, ..Expected::default() };
+        let sizes = Expected { sizes: vec!["720".into(), "800".into()], ..Expected::default() };
+        let events = ["KeyEvent { code=4, source=0 }", "KeyEvent { code=4, source=0, displayId=1 }"];
+        assert!(same(events[0], events[1], &levels) && !same(events[0], events[1], &sizes));
+        assert!(same("View: 720 x 1336", "View: 800 x 1208", &sizes));
+        assert!(!same("720 left", "12 left", &sizes) && !same("View: 720 x 1336", "View: 800 x 1208", &levels));
     }
 
     #[test]

@@ -126,7 +126,7 @@ impl<'a> Episodes<'a> {
             outcomes.iter().flat_map(|(device, outcome)| judge.crashes(*device, step, outcome)).collect_vec();
         let (mut parted, mut disturbed) = (Crew::default(), Crew::default());
         let mut excused = Vec::new();
-let leader = &outcomes[0].1;
+        let leader = &outcomes[0].1;
         for (device, follower) in &outcomes[1..] {
             let is_cut_short =
                 |outcome: &Outcome| outcome.reach != Reach::Done || outcome.crashed() || outcome.hit_limit();
@@ -138,7 +138,11 @@ let leader = &outcomes[0].1;
                 // The episode is over, and there is nothing to compare with.
             } else if let Some(parting) = judge.parting(*device, step, [leader, follower]) {
                 match judge.excuse(&parting, step, [leader, follower]) {
-                    Some(excuse) => excused.push(format!("{} ({}). That is no finding: {excuse}", parting.summary, short_class(&parting.cause.activity))),
+                    Some(excuse) => excused.push(format!(
+                        "{} ({}). That is no finding: {excuse}",
+                        parting.summary,
+                        short_class(&parting.cause.activity)
+                    )),
                     None => symptoms.push(parting),
                 }
                 parted = parted.with(Crew::of(*device));

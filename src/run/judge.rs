@@ -117,7 +117,11 @@ impl Judge {
             .unwrap_or(1);
         let [bad, good] = [worse, 1 - worse].map(|side| format!("{} {}", self.names[pair[side]], values[side]));
         let summary = match values[0] == values[1] {
-            true => format!("After {}, {bad}, and shows other content than {}", describe_step(step), self.names[pair[1 - worse]]),
+            true => format!(
+                "After {}, {bad}, and shows other content than {}",
+                describe_step(step),
+                self.names[pair[1 - worse]]
+            ),
             false => format!("After {}, {bad}, but {good}", describe_step(step)),
         };
         // All rows of a list usually share their code, and so their fault.

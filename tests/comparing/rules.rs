@@ -1,7 +1,7 @@
 //! One small screen for each rule.
 
-use lockstep::compare::{self, Counterpart, Difference, Side};
-use lockstep::screen::Screen;
+use lockstep::compare::{self, Counterpart, Difference, Parting, Side};
+use lockstep::screen::{Action, Gesture, Screen, dump};
 
 use crate::sketch::{screen, side};
 
@@ -220,4 +220,64 @@ fn actions_may_move_to_the_overflow_menu_only_when_room_changes() {
     let (wide, narrow) = (bar(" Button \"Archive\" click"), bar(" ImageButton description=More_options click"));
     assert_eq!(found(&wide, &narrow, large_font()), NONE);
     assert_ne!(found(&wide, &narrow, builds()), NONE);
+}
+
+fn wide(sketch: &str) -> Screen {
+    Screen { density: 80, ..screen(sketch) }
+}
+
+fn menu(titles: &[&str]) -> String {
+    let row = |(at, title)| {
+        let bounds = format!("200,{},400,{}", at * 50, at * 50 + 50);
+        format!(
+            "  LinearLayout {bounds}\n   LinearLayout #android:content {bounds}\n    TextView #android:title \"{title}\" {bounds}\n"
+        )
+    };
+    let bounds = format!("200,0,400,{}", titles.len() * 50);
+    format!("FrameLayout {bounds}\n ListView {bounds}\n{}", titles.iter().enumerate().map(row).collect::<String>())
+}
+
+#[test]
+fn a_wider_screen_may_have_a_shorter_menu_and_a_title_beside_its_search_field() {
+    let alike = || [side(34, "1"), side(34, "1")];
+    assert_eq!(differences(&screen(&menu(&["Add", "Sort"])), &wide(&menu(&["Add"])), alike()), []);
+    assert_eq!(found(&menu(&["Add", "Sort"]), &menu(&["Add"]), builds()), ["Missing presence \"sort\""]);
+    let bar = |title| page(&["ViewGroup #android:action_bar", " EditText #query", title]);
+    assert_eq!(differences(&screen(&bar("")), &wide(&bar(" TextView \"Mail\"")), alike()), []);
+}
+
+#[test]
+fn a_menu_is_not_the_page_whose_toolbar_has_its_actions() {
+    let toolbar = screen(&page(&["ViewGroup #android:action_bar", " Button \"Add\" click"]));
+    assert!(!compare::same_place([&toolbar, &screen(&menu(&["Add"]))], large_font().each_ref()));
+}
+
+#[test]
+fn a_parting_is_excused_by_a_link_in_a_text_or_a_second_pane_and_not_by_a_dead_button() {
+    let excused = |before: [&Screen; 2], after: [&Screen; 2], sides: [Side; 2]| {
+        let action = Action::Touch { target: 1, gesture: Gesture::Tap };
+        Parting { action: &action, before, touched: Some([1, 1]), after: Some(after) }
+            .excuse(sides.each_ref())
+            .is_some()
+    };
+    let detail = Screen { activity: "org.sample.Detail".into(), ..screen(&page(&["TextView #body \"Dear Sam\""])) };
+    let linked = screen(&page(&["TextView \"Read the terms\" click hold"]));
+    assert!(excused([&linked; 2], [&detail, &linked], levels()));
+    assert!(!excused([&linked; 2], [&detail, &linked], builds()));
+
+    let inbox = page(&["Button \"Open\" click"]);
+    let (phone, tablet, panes) =
+        (screen(&inbox), wide(&inbox), wide(&format!("{inbox}\n TextView #body \"Dear Sam\"")));
+    assert!(excused([&phone, &tablet], [&detail, &panes], levels()));
+    assert!(!excused([&phone, &tablet], [&detail, &tablet], levels()));
+}
+
+#[test]
+fn a_list_that_cuts_its_last_row_scrolls_whatever_it_says() {
+    let scrolls = |last: u32| {
+        let rows = format!(r#"<node bounds="[0,100][400,150]"/><node bounds="[0,150][400,{last}]"/>"#);
+        let list = format!(r#"<node class="android.widget.ListView" bounds="[0,100][400,{last}]">{rows}</node>"#);
+        dump::parse(&format!("<hierarchy>{list}</hierarchy>")).unwrap()[0].scrollable
+    };
+    assert!(scrolls(170) && !scrolls(200));
 }

@@ -46,6 +46,7 @@ fn apply(word: &str, element: &mut Element) {
     };
     match word.split_once('=').unwrap_or((word, "")) {
         ("click", _) => element.clickable = true,
+        ("hold", _) => element.long_clickable = true,
         ("on" | "off", _) => (element.checkable, element.checked) = (true, word == "on"),
         ("up" | "down", _) => {
             element.scrollable = true;

@@ -108,7 +108,7 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
         let mut trial = Trial::new(stage, &path, case.devices, Question { scan: case.scan.clone(), is_visual });
         let rounds_for = |shown: &Shown| match shown.symptom.follower {
             None => CRASH_ROUNDS,
-Some(_) if stage.suspects.borrow().is_confirmed_elsewhere(&shown.symptom) => 1,
+            Some(_) if stage.suspects.borrow().is_confirmed_elsewhere(&shown.symptom) => 1,
             Some(_) if shown.scanned || wanted.iter().any(|symptom| symptom.cause == shown.symptom.cause) => {
                 DIFFERENCE_ROUNDS
             }

@@ -78,7 +78,7 @@ impl<'a> Trial<'a> {
         let probe = Probe {
             head_start_ms: self.rounds * CLOCK_SHIFT_MS,
             pause_ms: self.rounds * PAUSE_MS,
-scan: self.question.scan.clone(),
+            scan: self.question.scan.clone(),
             // The first round's picture is the evidence, and a second one shows what moves by itself.
             pictures: usize::from(self.rounds == 0) + usize::from(self.question.is_visual),
             measure: false,
