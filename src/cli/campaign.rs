@@ -114,7 +114,9 @@ impl Campaign {
         let Some(probes) = &self.plan.probes else { return Ok(()) };
         for member in cast.members.iter_mut().map(Arc::make_mut) {
             for app in [&mut member.app].into_iter().chain(&mut member.earlier_app) {
-                *app = Arc::new(instrument::probed(app, probes, &self.progress.notifier()).await?);
+                let notify = self.progress.notifier();
+let Some(probed) = self.stop.run_until_cancelled(instrument::probed(app, probes, &notify)).await else { return Ok(()) };
+*app = Arc::new(probed?);
             }
         }
         Ok(())

@@ -158,6 +158,15 @@ impl Setup {
         Ok(Setup { path: Some(std::path::absolute(path)?), before_episode: file.before_episode, steps })
     }
 
+    /// The values that are marked secret, for every device.
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        let secret = self.steps.iter().filter_map(|step| match &step.deed {
+            Deed::Type(_, values) if values.secret => Some(values),
+            _ => None,
+        });
+        secret.flat_map(|values| values.default.iter().chain(values.by_device.values())).map(String::as_str)
+    }
+
     pub fn check_device(&self, name: &str) -> Result<()> {
         for (number, step) in (1..).zip(&self.steps) {
             if let Deed::Type(_, values) = &step.deed {

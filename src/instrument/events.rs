@@ -6,6 +6,8 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::text::one_line;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Event {
     /// Such as `org/sample/CartActivity$1/onClick`.
@@ -33,7 +35,7 @@ impl Event {
 
 /// DDroid's `coverage.txt`.
 pub fn event_log<'a>(events: impl IntoIterator<Item = (&'a str, &'a Event)>) -> String {
-    events.into_iter().map(|(time, event)| format!("{time}/\n{}\n", event.lines().join("\n"))).collect()
+    events.into_iter().map(|(time, event)| format!("{time}/\n{}\n", event.lines().into_iter().map(one_line).join("\n"))).collect()
 }
 
 /// DDroid's `event_signature.json`: each distinct event, in the order first seen.

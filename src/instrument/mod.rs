@@ -8,4 +8,4 @@ mod trace;
 pub use code::{Code, CodeKind};
 pub use events::{Event, Score, event_log, read_signature, score, signature_json};
 pub use rewrite::{Instrumented, Method, ProbeKind, Probes, instrument, locations_json, probed};
-pub use trace::{Call, Share, Trace, is_probe_line};
+pub use trace::{Call, Share, Trace, is_constant_probe, is_probe_line};

@@ -169,6 +169,11 @@ impl<'a> Trace<'a> {
     }
 }
 
+/// Whether a line is a probe's that holds nothing but names from the APK.
+pub fn is_constant_probe(line: &Line) -> bool {
+    matches!(Hit::parse(line), Some(Hit::Method(_) | Hit::Call(_)))
+}
+
 /// Whether a line may be a probe's. Most are not, and this is far cheaper than parsing them.
 pub fn is_probe_line(line: &str) -> bool {
     ["InstruAPK", "LockstepEvent", "LockstepCall"].iter().any(|tag| line.contains(tag))

@@ -5,6 +5,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use console::measure_text_width;
 use quick_xml::escape::escape;
 
 use super::ui_graph::{Role, UiGraph};
@@ -14,9 +15,10 @@ const MARGIN: usize = 20;
 const LEGEND: usize = 44;
 const LINE: usize = 18;
 const GAP: usize = 8;
-const BOX: usize = 270;
-const COLUMN: usize = BOX + 130;
+/// Between two columns, for step numbers.
+const ALLEY: usize = 116;
 const LETTERS: usize = 40;
+const LETTER_WIDTH: usize = 7;
 
 const LEGEND_ENTRIES: [(Role, &str); 5] = [
     (Role::Package, "package"),
@@ -37,6 +39,10 @@ fn fill(role: Role) -> &'static str {
     }
 }
 
+fn short(text: &str) -> String {
+    shorten(&one_line(text), LETTERS)
+}
+
 pub fn svg(graph: &UiGraph) -> Result<String> {
     let nodes = &graph.nodes;
     let height_of = |node: usize| LINE * (1 + nodes[node].findings.len()) + 6;
@@ -45,15 +51,23 @@ pub fn svg(graph: &UiGraph) -> Result<String> {
     for node in (1..nodes.len()).rev() {
         below[nodes[node].parent] += below[node].max(height_of(node) + GAP);
     }
+    let mut depths = vec![0; nodes.len()];
+    let mut column_widths = vec![0; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        depths[index] = if index == 0 { 0 } else { depths[node.parent] + 1 };
+        let letters = node.findings.iter().chain([&node.label]).map(|line| measure_text_width(&short(line)));
+        column_widths[depths[index]] = column_widths[depths[index]].max(letters.fold(0, usize::max) * LETTER_WIDTH + 16);
+    }
+    let width_of = |node: usize| column_widths[depths[node]];
     let mut places = vec![(MARGIN, MARGIN + LEGEND); nodes.len()];
     let mut next_child_at = vec![MARGIN + LEGEND; nodes.len()];
     for node in 1..nodes.len() {
         let parent = nodes[node].parent;
-        places[node] = (places[parent].0 + COLUMN, next_child_at[parent]);
+        places[node] = (places[parent].0 + width_of(parent) + ALLEY, next_child_at[parent]);
         next_child_at[node] = next_child_at[parent];
         next_child_at[parent] += below[node].max(height_of(node) + GAP);
     }
-    let width = places.iter().map(|(x, _)| x + BOX * 2).fold(800, usize::max);
+    let width = (0..nodes.len()).map(|node| places[node].0 + width_of(node) + 2 * ALLEY).fold(800, usize::max);
     let height = (0..nodes.len()).map(|node| places[node].1 + height_of(node) + MARGIN).fold(0, usize::max);
 
     let mut svg = format!(
@@ -71,14 +85,14 @@ pub fn svg(graph: &UiGraph) -> Result<String> {
         )?;
     }
     for (&(from, to), steps) in &graph.edges {
-        let ((x1, y1), (x2, y2)) = ((places[from].0 + BOX, places[from].1 + 12), (places[to].0, places[to].1 + 12));
+        let ((x1, y1), (x2, y2)) = ((places[from].0 + width_of(from), places[from].1 + 12), (places[to].0, places[to].1 + 12));
         let label = UiGraph::edge_label(steps);
         if nodes[to].parent == from {
             writeln!(svg, r##"<path d="M{x1} {y1}h14V{y2}H{x2}" fill="none" stroke="#555" marker-end="url(#tip)"/>"##)?;
             writeln!(svg, r##"<text x="{}" y="{}" font-size="10" fill="#333">{label}</text>"##, x1 + 18, y2 - 3)?;
         } else if !matches!(nodes[from].role, Role::Activity | Role::Package) {
             // A line across the whole picture could not be followed, so a way to a known activity names it instead.
-            let target = escape(shorten(&one_line(&nodes[to].label), LETTERS)).into_owned();
+            let target = escape(short(&nodes[to].label));
             let earlier = graph.edges.range((from, 0)..(from, to)).count() + usize::from(below[from] > 0);
             if earlier == 0 {
                 writeln!(
@@ -97,13 +111,14 @@ pub fn svg(graph: &UiGraph) -> Result<String> {
         write!(svg, r#"<g id="n{index}"><title>{}</title>"#, escape(&label))?;
         write!(
             svg,
-            r#"<rect x="{x}" y="{y}" width="{BOX}" height="{}" rx="4" fill="{}" {stroke}/>"#,
+            r#"<rect x="{x}" y="{y}" width="{}" height="{}" rx="4" fill="{}" {stroke}/>"#,
+ width_of(index),
             height_of(index),
             fill(node.role)
         )?;
-        write!(svg, r#"<text x="{}" y="{}">{}</text>"#, x + 8, y + 16, escape(shorten(&label, LETTERS)))?;
+        write!(svg, r#"<text x="{}" y="{}">{}</text>"#, x + 8, y + 16, escape(short(&node.label)))?;
         for (line, finding) in (1..).zip(&node.findings) {
-            let finding = escape(shorten(&one_line(finding), LETTERS)).into_owned();
+            let finding = escape(short(finding));
             write!(
                 svg,
                 r##"<text x="{}" y="{}" font-size="11" font-weight="bold" fill="#7a0016">{finding}</text>"##,

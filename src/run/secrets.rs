@@ -1,15 +1,22 @@
 //! Keeps passwords and other secrets out of all that a device reports, before anything is stored.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use image::{Rgba, RgbaImage};
+use itertools::Itertools;
 
+use crate::config::setup::Setup;
 use crate::device::{Observation, State};
+use crate::instrument::is_constant_probe;
+use crate::logcat::Line;
 use crate::screen::{Element, Screen, Tree};
 
 const MASK: &str = "•••••";
 /// Masking anything shorter would garble the app's own words.
 const SHORTEST: usize = 3;
+const LONGEST_TOAST: Duration = Duration::from_secs(4);
 
 /// What the explorer types into password fields, and a replay in place of the text that was not stored.
 pub fn usual_password() -> String {
@@ -17,33 +24,74 @@ pub fn usual_password() -> String {
 }
 
 #[derive(Default)]
-pub struct Secrets(Vec<String>);
+pub struct Secrets {
+    /// The longest first, since one secret may hold another.
+    spellings: Vec<String>,
+    /// When a phone last showed one in a toast.
+    toasted: Option<Instant>,
+}
 
 impl Secrets {
+    /// Known before they are typed, since an app may remember one, or learn another device's from its server.
+    pub fn of(setup: &Setup) -> Secrets {
+        let mut secrets = Secrets::default();
+        setup.secrets().for_each(|secret| secrets.add(secret));
+        secrets
+    }
+
+    /// Also as an app would show it on a button, or log it within a URL or JSON.
     pub fn add(&mut self, secret: &str) {
-        if secret.chars().count() >= SHORTEST && !self.0.iter().any(|known| known == secret) {
-            self.0.push(secret.to_owned());
-            // One secret may hold another.
-            self.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        }
+        let in_url: String = form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+        let in_json = serde_json::Value::from(secret).to_string();
+        let whole = [secret, &secret.to_uppercase(), &in_url.replace('+', "%20"), &in_url, &in_json[1..in_json.len() - 1]].map(String::from);
+        // The log breaks a message at the ends of its lines, and an app may trim what was typed.
+        let lines = secret.lines().map(|line| line.trim().to_owned());
+        let all = std::mem::take(&mut self.spellings).into_iter().chain(whole).chain(lines);
+        let long_enough = all.filter(|spelling| spelling.chars().count() >= SHORTEST);
+        self.spellings = long_enough.unique().sorted_by_key(|spelling| Reverse(spelling.len())).collect();
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        self.spellings.iter().any(|secret| text.contains(secret))
     }
 
     /// `package` stays whole where it appears, since a weak password may well be a part of it.
-    pub fn scrub(&self, observation: &mut Observation, package: &str) {
+    pub fn masked(&self, text: &str, package: &str) -> String {
+        let spared = [package.to_owned(), package.replace('.', "/")];
+        let (mut rest, mut masked) = (text, String::new());
+        while let Some(next) = rest.chars().next() {
+            let length_of = |texts: &[String]| texts.iter().find(|text| rest.starts_with(*text)).map_or(0, String::len);
+            let (secret, name) = (length_of(&self.spellings), length_of(&spared));
+            let length = secret.max(name).max(next.len_utf8());
+            masked += if secret > 0 && secret >= name { MASK } else { &rest[..length] };
+            rest = &rest[length..];
+        }
+        masked
+    }
+
+    pub fn scrub(&mut self, observation: &mut Observation, package: &str) {
+        if observation.clock.is_none() && observation.toasts.iter().any(|toast| self.is_in(toast)) {
+            self.toasted = Some(Instant::now());
+        }
         let scrub = |text: &mut String| {
-            for secret in &self.0 {
-                if text.contains(secret) {
-                    let spared = if secret.contains(package) { "\0" } else { package };
-                    *text = text.split(spared).map(|part| part.replace(secret, MASK)).collect::<Vec<_>>().join(spared);
-                }
+            if self.is_in(text) {
+                *text = self.masked(text, package);
             }
         };
+        // A PIN may happen to be in a line's time or in a method's number, and those must stay readable.
+        for text in observation.log.iter_mut().filter(|text| self.is_in(text)) {
+            let message = match Line::parse(text) {
+                Some(line) if is_constant_probe(&line) => continue,
+                Some(line) if !self.is_in(line.tag) => text.rfind(line.message).unwrap_or(0),
+                _ => 0,
+            };
+            text.replace_range(message.., &self.masked(&text[message..], package));
+        }
         let traces = observation.crashes.iter_mut().flat_map(|crash| &mut crash.trace);
-        observation.log.iter_mut().chain(&mut observation.toasts).chain(traces).for_each(scrub);
+        let troubles = observation.limits.iter_mut().chain(&mut observation.problems);
+        observation.toasts.iter_mut().chain(traces).chain(troubles).for_each(scrub);
         let State::InApp(screen) = &mut observation.state else { return };
-        let holds_secret = |element: &Element| {
-            self.0.iter().any(|secret| element.text.contains(secret) || element.description.contains(secret))
-        };
+        let holds_secret = |element: &Element| words(element).iter().any(|words| self.is_in(words));
         // A password field shows dots, and for a moment its last letter.
         let shows_password =
             |element: &Element| element.password && !element.text.is_empty() && element.text != element.hint;
@@ -53,19 +101,55 @@ impl Secrets {
                 if shows_password(element) {
                     element.text = MASK.into();
                 }
-                [&mut element.text, &mut element.description].into_iter().for_each(scrub);
+                [&mut element.text, &mut element.description, &mut element.hint].into_iter().for_each(scrub);
             }
             Arc::make_mut(screen).elements = Tree::try_from(elements).unwrap_or_default();
         }
     }
 
+    /// A phone's screenshot includes its toasts, whose place nothing tells.
+    pub fn forbids_pictures(&self) -> bool {
+        self.toasted.is_some_and(|toasted| toasted.elapsed() < LONGEST_TOAST)
+    }
+
     /// Paints over the elements of a scrubbed screen that showed a secret.
     pub fn cover(&self, picture: &mut RgbaImage, screen: &Screen) {
-        for element in screen.elements.iter().filter(|element| !self.0.is_empty() && element.text.contains(MASK)) {
+        let was_masked = |element: &&Element| words(element).iter().any(|words| words.contains(MASK));
+        for element in screen.elements.iter().filter(was_masked).filter(|own| own.password || !self.spellings.is_empty()) {
             let area = element.bounds.intersection([0, 0, picture.width() as i32, picture.height() as i32].into());
             for (y, x) in itertools::iproduct!(area.top..area.bottom, area.left..area.right) {
                 picture.put_pixel(x as u32, y as u32, Rgba([128, 128, 128, 255]));
             }
         }
+    }
+}
+
+fn words(element: &Element) -> [&String; 3] {
+    [&element.text, &element.description, &element.hint]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scrubbed(secret: &str, mut observation: Observation) -> (Secrets, Observation) {
+        let mut secrets = Secrets::default();
+        secrets.add(secret);
+        secrets.scrub(&mut observation, "org.sample.shop");
+        (secrets, observation)
+    }
+
+    #[test]
+    fn a_weak_password_leaves_the_package_the_time_and_the_probes_whole() {
+        let log = |secret, line: &str| scrubbed(secret, Observation { log: vec![line.into()], ..Default::default() }).1.log;
+        assert_eq!(log("sample", "I A: sample org.sample.shop org/sample/shop"), ["I A: ••••• org.sample.shop org/sample/shop"]);
+        assert_eq!(log("4001", "06-15 10:00:11.596 4001 4001 I A: pin 4001"), ["06-15 10:00:11.596 4001 4001 I A: pin •••••"]);
+        assert_eq!(log("4001", "I InstruAPK: InstruAPK;;4001;;A"), ["I InstruAPK: InstruAPK;;4001;;A"]);
+    }
+
+    #[test]
+    fn a_phone_takes_no_picture_while_a_toast_shows_a_secret() {
+        let forbids = |toast: &str| scrubbed("hunter2", Observation { toasts: vec![toast.into()], ..Default::default() }).0.forbids_pictures();
+        assert!(forbids("Wrong: hunter2") && !forbids("Wrong password"));
     }
 }

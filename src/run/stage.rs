@@ -13,6 +13,7 @@ use super::cast::Member;
 use super::judge::{Judge, Symptom, describe_step};
 use super::player::{Briefing, Cue, Outcome, Player};
 use super::strategies::Recall;
+use super::secrets::Secrets;
 use super::suspects::{Sighting, Suspects};
 use super::task::DeviceTask;
 use crate::compare::Kind;
@@ -108,7 +109,7 @@ impl Stage<'_> {
             tokio::time::timeout(HOST_COMMAND_DEADLINE, command.args(arguments).current_dir(folder).output()).await;
         let output = output.context("the set-up's before_episode command took over 5 minutes")?;
         let output = output.with_context(|| format!("cannot run the set-up's before_episode command `{program}`"))?;
-        let said = text::shorten(text::decode(&output.stderr).trim(), 400);
+        let said = text::shorten(&Secrets::of(setup).masked(text::decode(&output.stderr).trim(), ""), 400);
         ensure!(output.status.success(), "the set-up's before_episode command failed ({}): {said}", output.status);
         Ok(())
     }

@@ -110,11 +110,11 @@ impl Player {
     pub fn new(device: Box<dyn Device>, briefing: Arc<Briefing>) -> Player {
         Player {
             device,
+            secrets: Secrets::of(&briefing.setup),
             briefing,
             installed: None,
             package: String::new(),
             seen: Observation::default(),
-            secrets: Secrets::default(),
             pictures: HashMap::new(),
             pictures_by_structure: HashMap::new(),
             steps: 0,
@@ -333,7 +333,7 @@ impl Player {
     }
 
     async fn fresh_picture(&mut self) -> Result<Option<Picture>> {
-        let Some(screen) = self.screen() else { return Ok(None) };
+        let Some(screen) = self.screen().filter(|_| !self.secrets.forbids_pictures()) else { return Ok(None) };
         let mut pixels = self.device.screenshot().await?;
         pixels.iter_mut().for_each(|pixels| self.secrets.cover(pixels, &screen));
         Ok(pixels.map(Picture::new))

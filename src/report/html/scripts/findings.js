@@ -1,5 +1,6 @@
 // Filters, overlays and commands to copy.
 
+/** @type {(panel: HTMLElement) => AddressListener} */
 function setUpFindings(panel) {
   const filters = panel.querySelector(".filters");
   filters?.addEventListener("input", () => filterFindings(panel, filters));
@@ -13,13 +14,19 @@ function setUpFindings(panel) {
   // A link to a finding must show it, whatever was filtered out.
   return (_, target) => {
     if (!target.hidden || !target.matches(".finding")) return;
-    for (const field of filters.querySelectorAll("[name]")) field.value = "";
+    for (const field of fieldsOf(filters)) field.value = "";
     filterFindings(panel, filters);
   };
 }
 
+/** @type {(filters: HTMLElement) => (HTMLSelectElement | HTMLInputElement)[]} */
+function fieldsOf(filters) {
+  return [...filters.querySelectorAll("select"), filters.querySelector("input")];
+}
+
+/** @type {(panel: HTMLElement, filters: HTMLElement) => void} */
 function filterFindings(panel, filters) {
-  const [kind, device, words] = [...filters.querySelectorAll("[name]")].map((field) => field.value.toLowerCase());
+  const [kind, device, words] = fieldsOf(filters).map((field) => field.value.toLowerCase());
   const rows = [...panel.querySelectorAll("[data-finding]")];
   for (const row of rows) {
     const card = document.getElementById(row.dataset.finding);
@@ -34,17 +41,19 @@ function filterFindings(panel, filters) {
   filters.querySelector("output").value = shown < rows.length ? `${shown} of ${rows.length} shown` : "";
 }
 
+/** @type {(button: HTMLElement) => void} */
 function setUpOverlay(button) {
   const shots = button.closest(".compare").querySelector(".shots");
-  const blend = button.nextElementSibling;
+  const blend = button.parentElement.querySelector("input");
   button.onclick = () => {
     const isOn = shots.classList.toggle("overlaid");
-    button.setAttribute("aria-pressed", isOn);
-    blend.hidden = !isOn;
+    button.ariaPressed = String(isOn);
+    blend.parentElement.hidden = !isOn;
   };
-  blend.oninput = (event) => shots.style.setProperty("--blend", event.target.value / 100);
+  blend.oninput = () => shots.style.setProperty("--blend", `${blend.value}%`);
 }
 
+/** @type {(button: HTMLElement) => Promise<void>} */
 async function copyCommand(button) {
   const command = button.previousElementSibling;
   try {
@@ -58,6 +67,7 @@ async function copyCommand(button) {
   setTimeout(() => button.replaceChildren("Copy"), 1500);
 }
 
+/** @type {(text: string) => string} */
 function shellWord(text) {
   return /^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

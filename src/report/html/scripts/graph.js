@@ -8,14 +8,19 @@ const LEAVES_PER_ROW = 6;
 /** Each thumbnail is a whole screenshot for the browser to decode. */
 const MOST_PICTURES_IN_VIEW = 80;
 
-/** Screens that lead nowhere new share rows, so that a menu of forty entries does not make a column of forty. */
+/**
+ * Screens that lead nowhere new share rows, so that a menu of forty entries does not make a column of forty.
+ * @type {(nodes: GraphNode[]) => Point[]}
+ */
 function layOut(nodes) {
+  /** @type {Cell[]} */
   const places = nodes.map(() => ({ children: [], rows: 1 }));
+  /** @type {Cell} */
   const top = { children: [], column: -1, row: 0 };
   for (const [index, node] of nodes.entries()) (places[node.parent] ?? top).children.push(places[index]);
-  const leaves = (place) => place.children.filter((child) => child.children.length === 0);
-  const branches = (place) => place.children.filter((child) => child.children.length > 0);
-  const leafRows = (place) => Math.ceil(leaves(place).length / LEAVES_PER_ROW);
+  const leaves = (/** @type {Cell} */ place) => place.children.filter((child) => child.children.length === 0);
+  const branches = (/** @type {Cell} */ place) => place.children.filter((child) => child.children.length > 0);
+  const leafRows = (/** @type {Cell} */ place) => Math.ceil(leaves(place).length / LEAVES_PER_ROW);
   // Parents come before their children, so one pass backwards sizes each subtree and one forwards places it.
   for (const place of places.toReversed()) {
     place.rows = branches(place).reduce((rows, child) => rows + child.rows, leafRows(place)) || 1;
@@ -34,10 +39,14 @@ function layOut(nodes) {
   return places.map(({ column, row }) => ({ x: column * CELL.width, y: row * CELL.height + LANE }));
 }
 
-/** Moves `world` within `viewport` by dragging, the wheel and keys. `settled` is called once it rests. */
+/**
+ * Moves `world` within `viewport` by dragging, the wheel and keys. `settled` is called once it rests.
+ * @type {(panel: HTMLElement, viewport: HTMLElement, world: HTMLElement, size: Size, settled: () => void) => View}
+ */
 function panAndZoom(panel, viewport, world, size, settled) {
   const view = { x: 0, y: 0, scale: 1 };
-  let timer;
+  let timer = 0;
+  /** @type {(x: number, y: number) => void} */
   const move = (x, y) => {
     view.x += x;
     view.y += y;
@@ -45,11 +54,13 @@ function panAndZoom(panel, viewport, world, size, settled) {
     clearTimeout(timer);
     timer = setTimeout(settled, 60);
   };
+  /** @type {(factor: number, x?: number, y?: number) => void} */
   const zoom = (factor, x = viewport.clientWidth / 2, y = viewport.clientHeight / 2) => {
     const change = clamp(view.scale * factor, 0.01, 5) / view.scale;
     view.scale *= change;
     move((view.x - x) * (change - 1), (view.y - y) * (change - 1));
   };
+  /** @param {number} least */
   const fit = (least) => {
     const [width, height] = [viewport.clientWidth, viewport.clientHeight];
     view.scale = clamp(Math.min((width - 32) / size.width, (height - 16) / size.height), least, 1.2);
@@ -57,16 +68,19 @@ function panAndZoom(panel, viewport, world, size, settled) {
     view.y = Math.max(8, (height - size.height * view.scale) / 2);
     move(0, 0);
   };
-  view.shows = ({ x, y }, margin) => {
+  /** @type {View["shows"]} */
+  const shows = ({ x, y }, margin) => {
     const [left, top] = [view.x + x * view.scale, view.y + y * view.scale];
     const [right, bottom] = [left + THUMBNAIL.width * view.scale, top + THUMBNAIL.height * view.scale];
     return Math.min(left, top, viewport.clientWidth - right, viewport.clientHeight - bottom) >= -margin * view.scale;
   };
-  view.centre = ({ x, y }) => {
+  /** @type {View["centre"]} */
+  const centre = ({ x, y }) => {
     view.x = viewport.clientWidth / 2 - (x + THUMBNAIL.width / 2) * view.scale;
     view.y = viewport.clientHeight / 2 - (y + THUMBNAIL.height / 2) * view.scale;
     move(0, 0);
   };
+  /** @type {PointerEvent} */
   let pointer;
   viewport.onpointerdown = (event) => {
     pointer = event;
@@ -96,9 +110,10 @@ function panAndZoom(panel, viewport, world, size, settled) {
     0: () => fit(0),
   });
   fit(0.5);
-  return view;
+  return { shows, centre };
 }
 
+/** @type {(graph: Graph, places: Point[], device: number) => SVGElement} */
 function drawEdges({ nodes, edges }, places, device) {
   const inTree = edges.filter((edge) => nodes[edge.to].parent === edge.from);
   const parts = inTree.flatMap((edge) => {
@@ -111,40 +126,50 @@ function drawEdges({ nodes, edges }, places, device) {
   return svg("svg", { class: "edges", "aria-hidden": true }, parts);
 }
 
-/** Drawn for the chosen screen alone, since all of them at once could not be followed. */
+/**
+ * Drawn for the chosen screen alone, since all of them at once could not be followed.
+ * @type {(graph: Graph, places: Point[], device: number, from: number) => SVGElement}
+ */
 function drawOtherEdges({ nodes, edges }, places, device, from) {
   const others = edges.filter((edge) => edge.from === from && nodes[edge.to].parent !== from);
   const curves = others
     .filter((edge) => edge.devices.includes(device))
     .map((edge) => {
       const [a, b] = [places[from], places[edge.to]].map(({ x, y }) => ({ x: x + THUMBNAIL.width - 20, y }));
-      return svg("path", { d: `M${a.x} ${a.y}C${a.x} ${a.y - 50} ${b.x} ${b.y - 50} ${b.x} ${b.y - 2}m-4 -6l4 6l4 -6` });
+      return svg("path", {
+        d: `M${a.x} ${a.y}C${a.x} ${a.y - 50} ${b.x} ${b.y - 50} ${b.x} ${b.y - 2}m-4 -6l4 6l4 -6`,
+      });
     });
   return svg("svg", { class: "edges other", "aria-hidden": true }, curves);
 }
 
-/** Findings show on the devices that have them, and all of them on the leader. */
+/**
+ * Findings show on the devices that have them, and all of them on the leader.
+ * @type {(node: GraphNode, device: number) => Mark[]}
+ */
 function marksOf(node, device) {
   return node.findings.filter((mark) => device === 0 || mark.devices.includes(device));
 }
 
+/** @type {(node: GraphNode, place: Point, device: number) => HTMLElement} */
 function drawNode(node, place, device) {
   const visit = node.visits[device];
-  const tally = (state) => visit.controls.filter((control) => control.state === state).length;
+  const tally = (/** @type {string} */ state) => visit.controls.filter((control) => control.state === state).length;
   const frame = html("span", { class: "shot blank" }, visit ? "" : "Not reached on this device");
   if (visit?.size[0] > visit?.size[1]) frame.style.aspectRatio = visit.size.join("/");
   const marks = [...new Set(marksOf(node, device).map((mark) => mark.kind))];
-  const absent = visit && tally("absent") > 0 ? `, ${tally("absent")} absent` : "";
+  const gaps = ["unvisited", "absent"].filter((state) => visit && tally(state) > 0);
   return html(
     "button",
     { type: "button", class: marks.length ? "node problem" : "node", style: `left:${place.x}px;top:${place.y}px` },
     frame,
     marks.length > 0 && html("span", { class: "tag fail" }, marks.join(", ")),
     html("b", { title: node.activity }, node.activity),
-    visit && html("small", {}, `${tally("unvisited")} unvisited${absent}`),
+    visit && html("small", {}, gaps.map((state) => `${tally(state)} ${state}`).join(", ") || "all visited"),
   );
 }
 
+/** @type {(run: Run, frame: HTMLElement, visit?: Visit) => void} */
 function showPicture(run, frame, visit) {
   if (!visit?.picture || !frame.matches(".blank")) return;
   frame.classList.remove("blank");
@@ -157,9 +182,11 @@ function showPicture(run, frame, visit) {
   );
 }
 
+/** @type {(run: Run, index: number, device: number, choose: (index: number) => void) => HTMLElement[]} */
 function describeNode(run, index, device, choose) {
   const { nodes, edges } = run.graph;
   const node = nodes[index];
+  /** @type {(heading: string, items: HTMLElement[]) => HTMLElement[]} */
   const list = (heading, items) => (items.length ? [html("h3", {}, heading), html("ul", {}, items)] : []);
   const findings = marksOf(node, device).map(({ id, kind }) =>
     html("li", {}, html("a", { href: run.findingLink(id) }, `${kind} ${id}`)),
@@ -182,32 +209,36 @@ function describeNode(run, index, device, choose) {
   ];
 }
 
+/** @type {(panel: HTMLElement, run: Run) => void} */
 function setUpGraph(panel, run) {
   const { nodes } = run.graph;
-  const [picker, viewport, world, aside] = ["select", ".viewport", ".world", "aside"].map((selector) =>
-    panel.querySelector(selector),
-  );
+  const picker = panel.querySelector("select");
+  const [viewport, world, aside] = [".viewport", ".world", "aside"].map((selector) => panel.querySelector(selector));
   if (nodes.length === 0) return aside.append("No screen was reached.");
   const places = layOut(nodes);
   const size = {
     width: places.reduce((most, { x }) => Math.max(most, x + THUMBNAIL.width), 0),
     height: places.reduce((most, { y }) => Math.max(most, y - LANE + CELL.height), 0),
   };
-  let [device, chosen, buttons] = [0, 0, []];
+  let [device, chosen] = [0, 0];
+  /** @type {HTMLElement[]} */
+  let buttons = [];
   const showPictures = () => {
     const inView = [...nodes.keys()].filter((index) => view.shows(places[index], THUMBNAIL.height));
     if (inView.length > MOST_PICTURES_IN_VIEW) return;
-    for (const index of inView) showPicture(run, buttons[index].firstChild, nodes[index].visits[device]);
+    for (const index of inView) showPicture(run, buttons[index].querySelector(".shot"), nodes[index].visits[device]);
   };
   const view = panAndZoom(panel, viewport, world, size, showPictures);
+  /** @param {number} index */
   const choose = (index) => {
     buttons[chosen].removeAttribute("aria-current");
     chosen = index;
-    buttons[chosen].setAttribute("aria-current", true);
+    buttons[chosen].ariaCurrent = "true";
     world.querySelector(".other")?.remove();
     world.prepend(drawOtherEdges(run.graph, places, device, index));
     aside.replaceChildren(...describeNode(run, index, device, reveal));
   };
+  /** @param {number} index */
   const reveal = (index) => {
     if (!view.shows(places[index], 0)) view.centre(places[index]);
     choose(index);

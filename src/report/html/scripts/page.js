@@ -1,17 +1,21 @@
 // Shows the run and panel that the address names: #ID for a finding, #run0-screens, #run0-timeline/41.
 
-/** Each is called when its panel is first shown, and may return a function that takes later addresses. */
+/**
+ * Each is called when its panel is first shown, and may return a function that takes later addresses.
+ * @type {Record<string, (panel: HTMLElement, run: Run) => void | AddressListener>}
+ */
 const PANELS = { findings: setUpFindings, screens: setUpGraph, timeline: setUpTimeline, charts: setUpCharts };
 const readyPanels = new Map();
 const readRuns = new Map();
 
+/** @type {(section: HTMLElement) => Run} */
 function runData(section) {
   if (!readRuns.has(section)) {
     readRuns.set(section, {
       ...JSON.parse(section.querySelector("script").textContent),
       findings: [...section.querySelectorAll(".finding")].map(({ dataset }) => ({ ...dataset, step: +dataset.step })),
-      findingLink: (id) => `#${section.querySelector(`.finding[data-id="${id}"]`).id}`,
-      stepLink: (step) => `#${section.id}-timeline/${step}`,
+      findingLink: (/** @type {string} */ id) => `#${section.querySelector(`.finding[data-id="${id}"]`).id}`,
+      stepLink: (/** @type {number} */ step) => `#${section.id}-timeline/${step}`,
     });
   }
   return readRuns.get(section);
@@ -20,7 +24,9 @@ function runData(section) {
 function showAddress() {
   const [id, argument] = location.hash.slice(1).split("/");
   const runs = [...document.querySelectorAll(".run")];
-  const worst = ["fail", "incomplete", "pass"].flatMap((verdict) => runs.filter((run) => run.dataset.verdict === verdict));
+  const worst = ["fail", "incomplete", "pass"].flatMap((verdict) =>
+    runs.filter((run) => run.dataset.verdict === verdict),
+  );
   const named = document.getElementById(id);
   const target = named?.closest(".run") ? named : worst[0];
   if (!target) return;
@@ -29,16 +35,17 @@ function showAddress() {
   for (const other of runs) other.hidden = other !== run;
   for (const other of run.querySelectorAll(".panel")) other.hidden = other !== panel;
   for (const link of document.querySelectorAll(".tabs a, .runs a")) {
-    link.setAttribute("aria-current", [`#${run.id}`, `#${panel.id}`].includes(link.hash));
+    link.ariaCurrent = String([`#${run.id}`, `#${panel.id}`].includes(link.getAttribute("href")));
   }
   const name = panel.dataset.panel;
-  if (!readyPanels.has(panel)) readyPanels.set(panel, PANELS[name]?.(panel, name !== "findings" && runData(run)));
+  if (!readyPanels.has(panel))
+    readyPanels.set(panel, PANELS[name]?.(panel, name === "findings" ? undefined : runData(run)));
   readyPanels.get(panel)?.(argument, target);
   if (target.matches(".finding")) {
     target.scrollIntoView();
     target.focus({ preventScroll: true });
-  } else if (target === panel && name !== "findings") {
-    run.querySelector(".tabs").scrollIntoView();
+  } else if (target === panel) {
+    panel.scrollIntoView();
   }
 }
 

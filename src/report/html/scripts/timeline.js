@@ -1,5 +1,6 @@
 // The timeline: one step at a time, on all devices at once.
 
+/** @type {(run: Run, name: string, outcome?: Outcome) => HTMLElement} */
 function drawOutcome(run, name, outcome) {
   const isTrouble = outcome?.crashed || outcome?.parted;
   const result = outcome?.result ?? "sat out";
@@ -22,10 +23,12 @@ function drawOutcome(run, name, outcome) {
   );
 }
 
+/** @type {(panel: HTMLElement, run: Run) => AddressListener} */
 function setUpTimeline(panel, run) {
   const moments = run.timeline;
   if (moments.length === 0) return;
-  const [slider, heading, stage] = ["input", "h2", ".moment"].map((selector) => panel.querySelector(selector));
+  const slider = panel.querySelector("input");
+  const [heading, stage] = ["h2", ".moment"].map((selector) => panel.querySelector(selector));
   const findings = Map.groupBy(run.findings, (finding) => finding.step);
   const events = moments.map((moment) => {
     if (findings.has(moment.step) || moment.outcomes.some((outcome) => outcome.crashed)) return "trouble";
@@ -38,21 +41,23 @@ function setUpTimeline(panel, run) {
   });
   const viewBox = `0 0 ${Math.max(1, moments.length - 1)} 1`;
   panel.querySelector(".track").append(svg("svg", { viewBox, preserveAspectRatio: "none" }, ticks));
-  slider.max = moments.length - 1;
+  slider.max = String(moments.length - 1);
 
+  /** @param {number} index */
   const show = (index) => {
-    slider.value = index;
+    slider.value = String(index);
     const { step, action, outcomes } = moments[slider.valueAsNumber];
     const links = (findings.get(step) ?? []).map(({ id, kind }) =>
       html("a", { class: "tag fail", href: run.findingLink(id) }, kind),
     );
     heading.replaceChildren(html("b", {}, `Step ${step}`), ` after ${action} `, ...links);
     slider.setAttribute("aria-valuetext", `Step ${step}`);
-    const outcomeOf = (device) => outcomes.find((outcome) => outcome.device === device);
+    const outcomeOf = (/** @type {number} */ device) => outcomes.find((outcome) => outcome.device === device);
     stage.replaceChildren(...run.devices.map((name, device) => drawOutcome(run, name, outcomeOf(device))));
   };
   // Browsers limit how often the address may change, and a held key would pass that limit.
-  let timer;
+  let timer = 0;
+  /** @param {number} index */
   const go = (index) => {
     if (index < 0) return;
     show(index);
@@ -60,9 +65,9 @@ function setUpTimeline(panel, run) {
     const link = run.stepLink(moments[slider.valueAsNumber].step);
     timer = setTimeout(() => panel.offsetParent && history.replaceState(null, "", link), 300);
   };
-  const isEvent = (event) => event === "trouble" || event === "parted";
+  const isEvent = (/** @type {string} */ event) => event === "trouble" || event === "parted";
   slider.oninput = () => go(slider.valueAsNumber);
-  bindKeys(panel, document, {
+  bindKeys(panel, document.body, {
     ArrowLeft: () => go(slider.valueAsNumber - 1),
     ArrowRight: () => go(slider.valueAsNumber + 1),
     Home: () => go(0),

@@ -1,5 +1,6 @@
 package org.lockstep.shop;
 
+import android.content.ClipboardManager;
 import android.os.Bundle;
 import android.view.View;
 
@@ -8,6 +9,10 @@ public final class CheckoutActivity extends ShopActivity {
   protected void onCreate(Bundle state) {
     super.onCreate(state);
     setContentView(R.layout.checkout);
+    if (Release.NUMBER == 2) {
+      // Planted in version 2: a look at the clipboard, which --coverage names.
+      getSystemService(ClipboardManager.class).getPrimaryClip();
+    }
   }
 
   public void placeOrder(View button) {

@@ -1,6 +1,8 @@
 package org.lockstep.shop;
 
+import android.os.Build;
 import android.os.Bundle;
+import android.view.HapticFeedbackConstants;
 import android.view.View;
 
 public final class ProductActivity extends ShopActivity {
@@ -22,6 +24,20 @@ public final class ProductActivity extends ShopActivity {
   public void addToCart(View button) {
     cart.add(product);
     toast("Added to your cart");
+    // Planted: a branch that no screen shows, and that --coverage names.
+    if (Build.VERSION.SDK_INT >= 30) {
+      buzzToConfirm(button);
+    } else {
+      buzzLikeKey(button);
+    }
+  }
+
+  private void buzzToConfirm(View button) {
+    button.performHapticFeedback(HapticFeedbackConstants.CONFIRM);
+  }
+
+  private void buzzLikeKey(View button) {
+    button.performHapticFeedback(HapticFeedbackConstants.VIRTUAL_KEY);
   }
 
   public void enlargePicture(View button) {

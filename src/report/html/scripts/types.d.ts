@@ -1,0 +1,79 @@
+// What the scripts share. The run's data is written by src/report/html/*.rs.
+
+interface Run {
+  /** The screenshots' folder. */
+  pictures: string;
+  devices: string[];
+  graph: Graph;
+  timeline: Moment[];
+  methods: Series[];
+  findings: { id: string; kind: string; step: number }[];
+  findingLink(id: string): string;
+  stepLink(step: number): string;
+}
+
+interface Graph {
+  nodes: GraphNode[];
+  edges: { from: number; to: number; step: number; action: string; devices: number[] }[];
+}
+
+interface GraphNode {
+  activity: string;
+  parent: number | null;
+  step: number;
+  visits: Record<number, Visit>;
+  findings: Mark[];
+}
+
+interface Visit {
+  picture: string | null;
+  size: [width: number, height: number];
+  controls: { label: string; state: "visited" | "unvisited" | "absent"; area?: Area }[];
+}
+
+interface Moment {
+  step: number;
+  action: string;
+  restart?: true;
+  outcomes: Outcome[];
+}
+
+interface Outcome {
+  device: number;
+  result: string;
+  crashed?: true;
+  parted?: true;
+  picture?: string;
+  next?: Area;
+  ms: number;
+  memory_kb?: number;
+  cpu_ms?: number;
+  log?: string[];
+}
+
+type Mark = { id: string; kind: string; devices: number[] };
+/** In percent of the picture. */
+type Area = [left: number, top: number, width: number, height: number];
+type Series = [step: number, amount: number][];
+type Chart = { title: string; unit: string; series: Series[] };
+
+type Point = { x: number; y: number };
+type Size = { width: number; height: number };
+type Cell = { children: Cell[]; rows?: number; column?: number; row?: number };
+type View = { shows(place: Point, margin: number): boolean; centre(place: Point): void };
+
+type Attributes = Record<string, string | number | boolean>;
+type Child = Node | Node[] | string | false | undefined;
+type AddressListener = (argument: string | undefined, target: HTMLElement) => void;
+
+// The scripts look up only HTML elements.
+interface ParentNode {
+  querySelector<K extends keyof HTMLElementTagNameMap>(tag: K): HTMLElementTagNameMap[K];
+  querySelector(selector: string): HTMLElement;
+  querySelectorAll<K extends keyof HTMLElementTagNameMap>(tag: K): NodeListOf<HTMLElementTagNameMap[K]>;
+  querySelectorAll(selector: string): NodeListOf<HTMLElement>;
+}
+
+interface Element {
+  closest(selector: string): HTMLElement;
+}

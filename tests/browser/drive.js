@@ -1,0 +1,169 @@
+// Uses every part of a result folder's report, and checks it against results.json.
+//
+//     node drive.js RESULT_DIR [TEXT...]
+//
+// Each TEXT must be shown, as text, in the findings, the screen graph and the timeline.
+
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { withReport } from "./page.js";
+
+const [folder, ...texts] = process.argv.slice(2);
+
+await withReport(folder, async (page, results, url) => {
+  const [run] = results.runs;
+  const panel = page.locator(".panel:visible");
+  const count = (selector) => panel.locator(`${selector}:visible`).count();
+  const open = async (name) => {
+    await page.locator(`.tabs a[href$="-${name}"]`).press("Enter");
+    await page.locator(`[data-panel="${name}"]`).waitFor();
+  };
+  const assertShowsTexts = (shown) => {
+    for (const text of texts) assert.ok(shown.includes(text), `no ${text} in ${shown}`);
+  };
+
+  async function firstScreen() {
+    assert.equal((await page.locator(".verdict").innerText()).toLowerCase(), results.verdict);
+    const reach = await page.locator(".reach").innerText();
+    assert.ok(reach.includes(`${run.activities.length} of ${run.activities_declared}`), reach);
+    assert.equal(reach.includes("under half"), run.activities.length * 2 < run.activities_declared);
+    const matrix = await panel
+      .locator("[data-finding]")
+      .evaluateAll((rows) =>
+        rows.map((row) => [...row.querySelectorAll("td")].map((cell) => cell.querySelector(".hit") !== null)),
+      );
+    assert.deepEqual(
+      matrix,
+      run.findings.map(({ devices }) => run.devices.map(({ name }) => devices.includes(name))),
+    );
+  }
+
+  async function findings() {
+    assertShowsTexts(await panel.innerText());
+    const last = run.findings.at(-1);
+    await panel.getByLabel("Kind of finding").selectOption(last.kind);
+    assert.equal(await count(".finding"), run.findings.filter(({ kind }) => kind === last.kind).length);
+    await panel.getByLabel("Search findings").fill("no finding says this");
+    assert.equal(await count(".finding"), 0);
+
+    await page.goto(`${url}#${last.id}`);
+    const card = page.locator(`.finding[id="${last.id}"]:focus`);
+    await card.waitFor();
+    assert.equal(await card.locator(".filmstrip .outline").count(), last.actions.length);
+    await card.getByLabel("Copy the command to replay").click();
+    await card.getByText("Copied").waitFor();
+    const command = await page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(command, `lockstep replay '${folder}/${last.repro}'`);
+
+    const pair = panel.locator(".compare:has(.overlay)").first();
+    const places = () => pair.locator("figure").evaluateAll((all) => new Set(all.map((one) => one.offsetLeft)).size);
+    assert.equal(await places(), 2);
+    await pair.locator(".overlay").press("Enter");
+    assert.equal(await places(), 1);
+    await panel
+      .locator("img")
+      .evaluateAll((images) => Promise.all(images.map((image) => Object.assign(image, { loading: "eager" }).decode())));
+  }
+
+  async function graph() {
+    await open("screens");
+    assert.equal(await count(".node"), run.screens);
+    await panel
+      .locator(".node img")
+      .first()
+      .evaluate((image) => image.decode());
+    assertShowsTexts(await panel.locator("aside").innerText());
+    const box = () => panel.locator(".node").first().boundingBox();
+    const before = await box();
+    await panel.locator(".viewport").press("ArrowRight");
+    assert.equal(Math.round(before.x - (await box()).x), 80);
+    await panel.locator(".viewport").press("+");
+    assert.ok((await box()).width > before.width * 1.3);
+    await panel.getByLabel("Device").selectOption({ index: run.devices.length - 1 });
+    const follower = run.devices.at(-1).name;
+    assert.equal(
+      (await count(".node.problem")) > 0,
+      run.findings.some(({ devices }) => devices.includes(follower)),
+    );
+    await panel.locator(".node").last().press("Enter");
+    assert.equal(await panel.locator("aside h2").innerText(), await panel.locator(".node b").last().textContent());
+  }
+
+  async function timeline() {
+    await open("timeline");
+    const stepAfter = async (key) => {
+      await page.keyboard.press(key);
+      return Number((await panel.locator("h2 b").innerText()).split(" ")[1]);
+    };
+    assert.deepEqual(
+      [await stepAfter("ArrowRight"), await stepAfter("End"), await stepAfter("Home")],
+      [2, run.steps, 1],
+    );
+    assert.equal(await count("figure"), run.devices.length);
+    const stops = [];
+    let shown = "";
+    for (let step = await stepAfter("n"); step !== stops.at(-1); step = await stepAfter("n")) {
+      stops.push(step);
+      shown += await panel.innerText();
+    }
+    for (const { step } of run.findings) assert.ok(step === 1 || stops.includes(step), `N passes over step ${step}`);
+    assertShowsTexts(shown);
+  }
+
+  async function charts() {
+    await open("charts");
+    for (const title of [/Processor time/, /Time for a step/, ...(run.coverage ? [/Coverage/] : [])]) {
+      assert.equal(await panel.getByRole("img", { name: title }).locator("polyline").count(), run.devices.length);
+    }
+  }
+
+  async function code() {
+    await open("coverage");
+    const shown = await panel.innerText();
+    for (const { method } of run.coverage.differences) assert.ok(shown.includes(method), method);
+    for (const { called } of run.coverage.devices[run.devices[0].name].calls) assert.ok(shown.includes(called), called);
+  }
+
+  /** Contrast, labels and focus in both themes, and nothing wider than a phone. */
+  async function everyPanelIsLegible() {
+    await page.evaluate(axe.source);
+    const names = await page.locator("[data-panel]").evaluateAll((all) => all.map((one) => one.dataset.panel));
+    for (const [colorScheme, width] of [
+      ["light", 1280],
+      ["dark", 360],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
+      for (const name of names) {
+        await open(name);
+        const { violations } = await page.evaluate(() =>
+          // One of each repeated thing stands for the rest.
+          window.axe.run(
+            { exclude: [".node:nth-of-type(n + 9)", ".methods tbody:nth-of-type(n + 3)"] },
+            { runOnly: ["wcag2a", "wcag2aa"], resultTypes: ["violations"] },
+          ),
+        );
+        assert.deepEqual(
+          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+          [],
+          `${name}, ${colorScheme}`,
+        );
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, `${name} is too wide`);
+      }
+    }
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const dark = await background();
+    await page.locator("#theme").press("Enter");
+    assert.notEqual(await background(), dark);
+  }
+
+  await page.goto(url);
+  await firstScreen();
+  if (run.findings.length > 0) await findings();
+  await graph();
+  await timeline();
+  await charts();
+  if (run.coverage) await code();
+  await everyPanelIsLegible();
+  assert.equal(await page.locator("script").count(), results.runs.length + 1);
+});

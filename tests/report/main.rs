@@ -1,0 +1,59 @@
+//! What a run leaves behind: the page, the files for CI, and coverage.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod ci;
+mod coverage;
+mod page;
+mod rebuild;
+mod secrets;
+mod text;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{LazyLock, Once};
+
+use common::{Finished, Workspace, repository, shop};
+use walkdir::WalkDir;
+
+const SHOP_RUN: &str = "org.lockstep.shop/0";
+
+/// One run of the example, which several tests read.
+static EXAMPLE: LazyLock<Finished> =
+    LazyLock::new(|| Workspace::new().run([&shop(1), "-d", "sim:28", "-d", "sim:35", "--coverage"]).exits(1));
+
+/// Relative to the folder.
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter(|file| file.file_type().is_file());
+    files.map(|file| file.path().strip_prefix(folder).unwrap().to_owned()).collect()
+}
+
+fn copy_files(from: &Path, workspace: &Workspace, to: &str, wanted: impl Fn(&str) -> bool) {
+    for file in files_in(from).iter().flat_map(|file| file.to_str()).filter(|file| wanted(file)) {
+        workspace.write(&format!("{to}/{file}"), fs::read(from.join(file)).unwrap());
+    }
+}
+
+#[track_caller]
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Moves a copy of the results elsewhere, and uses their page there in Chromium.
+#[track_caller]
+fn drive_page(run: &Finished, texts: &[&str]) {
+    static INSTALL: Once = Once::new();
+    let browser = PathBuf::from(repository("tests/browser"));
+    INSTALL.call_once(|| {
+        if !browser.join("node_modules").exists() {
+            output_of(Command::new("npm").arg("ci").current_dir(&browser));
+        }
+    });
+    let (elsewhere, name) = (Workspace::new(), "déplacé #1 100%");
+    copy_files(&run.result_dir, &elsewhere, name, |_| true);
+    output_of(Command::new("node").arg(browser.join("drive.js")).arg(elsewhere.path(name)).args(texts));
+}
