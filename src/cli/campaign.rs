@@ -115,8 +115,10 @@ impl Campaign {
         for member in cast.members.iter_mut().map(Arc::make_mut) {
             for app in [&mut member.app].into_iter().chain(&mut member.earlier_app) {
                 let notify = self.progress.notifier();
-let Some(probed) = self.stop.run_until_cancelled(instrument::probed(app, probes, &notify)).await else { return Ok(()) };
-*app = Arc::new(probed?);
+                let Some(probed) = self.stop.run_until_cancelled(instrument::probed(app, probes, &notify)).await else {
+                    return Ok(());
+                };
+                *app = Arc::new(probed?);
             }
         }
         Ok(())

@@ -35,7 +35,10 @@ impl Event {
 
 /// DDroid's `coverage.txt`.
 pub fn event_log<'a>(events: impl IntoIterator<Item = (&'a str, &'a Event)>) -> String {
-    events.into_iter().map(|(time, event)| format!("{time}/\n{}\n", event.lines().into_iter().map(one_line).join("\n"))).collect()
+    events
+        .into_iter()
+        .map(|(time, event)| format!("{time}/\n{}\n", event.lines().into_iter().map(one_line).join("\n")))
+        .collect()
 }
 
 /// DDroid's `event_signature.json`: each distinct event, in the order first seen.

@@ -84,6 +84,11 @@ impl Record {
         Ok(Record { steps: steps.into_values().collect(), ..record })
     }
 
+    /// False for a journal that was cut off within its first line.
+    pub fn has_begun(path: &Path) -> bool {
+        lines::read(path, |_, _| bail!("one line is enough")).is_err()
+    }
+
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new("."))
     }

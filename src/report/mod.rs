@@ -42,13 +42,20 @@ impl Contents {
             "{} is not a folder. Give the result folder of a run, such as log/2026-01-31_14-03-59",
             folder.display()
         );
-        let entries = if folder.join(invocation::FILE_NAME).exists() { invocation::read(folder)? } else { Vec::new() };
+        let mut entries =
+            if folder.join(invocation::FILE_NAME).exists() { invocation::read(folder)? } else { Vec::new() };
         let files = WalkDir::new(folder).min_depth(3).max_depth(3).sort_by_file_name().into_iter().flatten();
         let journals = files.filter(|file| file.file_name() == journal::FILE_NAME);
         let relative = |path: PathBuf| {
             Some(path.parent()?.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).join("/"))
         };
-        let mut dirs = journals.filter_map(|journal| relative(journal.into_path())).collect_vec();
+        let (mut dirs, unbegun): (Vec<_>, Vec<_>) = journals
+            .filter_map(|journal| relative(journal.into_path()))
+            .partition(|dir| Record::has_begun(&folder.join(dir).join(journal::FILE_NAME)));
+        for dir in unbegun {
+            entries.retain(|entry| *entry != Entry::Run { dir: dir.clone() });
+            entries.push(Entry::Untested { summary: format!("{dir} was cut short before it began"), app: dir });
+        }
         ensure!(
             !dirs.is_empty() || !entries.is_empty(),
             "{} holds no PACKAGE/RUN/{}. Give the result folder of a run, such as log/2026-01-31_14-03-59",

@@ -56,7 +56,8 @@ pub fn svg(graph: &UiGraph) -> Result<String> {
     for (index, node) in nodes.iter().enumerate() {
         depths[index] = if index == 0 { 0 } else { depths[node.parent] + 1 };
         let letters = node.findings.iter().chain([&node.label]).map(|line| measure_text_width(&short(line)));
-        column_widths[depths[index]] = column_widths[depths[index]].max(letters.fold(0, usize::max) * LETTER_WIDTH + 16);
+        column_widths[depths[index]] =
+            column_widths[depths[index]].max(letters.fold(0, usize::max) * LETTER_WIDTH + 16);
     }
     let width_of = |node: usize| column_widths[depths[node]];
     let mut places = vec![(MARGIN, MARGIN + LEGEND); nodes.len()];
@@ -85,7 +86,8 @@ pub fn svg(graph: &UiGraph) -> Result<String> {
         )?;
     }
     for (&(from, to), steps) in &graph.edges {
-        let ((x1, y1), (x2, y2)) = ((places[from].0 + width_of(from), places[from].1 + 12), (places[to].0, places[to].1 + 12));
+        let ((x1, y1), (x2, y2)) =
+            ((places[from].0 + width_of(from), places[from].1 + 12), (places[to].0, places[to].1 + 12));
         let label = UiGraph::edge_label(steps);
         if nodes[to].parent == from {
             writeln!(svg, r##"<path d="M{x1} {y1}h14V{y2}H{x2}" fill="none" stroke="#555" marker-end="url(#tip)"/>"##)?;
@@ -112,7 +114,7 @@ pub fn svg(graph: &UiGraph) -> Result<String> {
         write!(
             svg,
             r#"<rect x="{x}" y="{y}" width="{}" height="{}" rx="4" fill="{}" {stroke}/>"#,
- width_of(index),
+            width_of(index),
             height_of(index),
             fill(node.role)
         )?;

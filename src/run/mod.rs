@@ -22,7 +22,7 @@ mod warm_up;
 use std::cell::RefCell;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use album::Album;
 use anyhow::Result;
@@ -49,6 +49,9 @@ use crate::journal::repro::Repro;
 use crate::journal::saved_graph;
 use crate::journal::{self, DeviceRecord, Event, Header, Journal, NoteKind};
 use crate::text;
+
+/// Once a run is stopped: enough for a phone that is nearly ready, and so can be restored, and not for a reboot.
+const GRACE_FOR_OPENING: Duration = Duration::from_secs(3);
 
 pub struct Run<'a> {
     pub plan: &'static Plan,
@@ -155,7 +158,15 @@ impl Run<'_> {
                 stage.journal.append(&Event::Probed { build: app.build.clone(), methods })?;
             }
         }
-        for (seat, device) in open::open(self.cast, plan, self.notify).await?.into_iter().enumerate() {
+        let gave_up = async {
+            self.stop.cancelled().await;
+            tokio::time::sleep(GRACE_FOR_OPENING).await;
+        };
+        let devices = tokio::select! {
+            devices = open::open(self.cast, plan, self.notify) => devices?,
+            () = gave_up => Vec::new(),
+        };
+        for (seat, device) in devices.into_iter().enumerate() {
             if let Some(Err(error)) = &device {
                 members
                     .iter()

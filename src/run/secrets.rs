@@ -43,7 +43,9 @@ impl Secrets {
     pub fn add(&mut self, secret: &str) {
         let in_url: String = form_urlencoded::byte_serialize(secret.as_bytes()).collect();
         let in_json = serde_json::Value::from(secret).to_string();
-        let whole = [secret, &secret.to_uppercase(), &in_url.replace('+', "%20"), &in_url, &in_json[1..in_json.len() - 1]].map(String::from);
+        let whole =
+            [secret, &secret.to_uppercase(), &in_url.replace('+', "%20"), &in_url, &in_json[1..in_json.len() - 1]]
+                .map(String::from);
         // The log breaks a message at the ends of its lines, and an app may trim what was typed.
         let lines = secret.lines().map(|line| line.trim().to_owned());
         let all = std::mem::take(&mut self.spellings).into_iter().chain(whole).chain(lines);
@@ -115,7 +117,9 @@ impl Secrets {
     /// Paints over the elements of a scrubbed screen that showed a secret.
     pub fn cover(&self, picture: &mut RgbaImage, screen: &Screen) {
         let was_masked = |element: &&Element| words(element).iter().any(|words| words.contains(MASK));
-        for element in screen.elements.iter().filter(was_masked).filter(|own| own.password || !self.spellings.is_empty()) {
+        for element in
+            screen.elements.iter().filter(was_masked).filter(|own| own.password || !self.spellings.is_empty())
+        {
             let area = element.bounds.intersection([0, 0, picture.width() as i32, picture.height() as i32].into());
             for (y, x) in itertools::iproduct!(area.top..area.bottom, area.left..area.right) {
                 picture.put_pixel(x as u32, y as u32, Rgba([128, 128, 128, 255]));
@@ -141,15 +145,24 @@ mod tests {
 
     #[test]
     fn a_weak_password_leaves_the_package_the_time_and_the_probes_whole() {
-        let log = |secret, line: &str| scrubbed(secret, Observation { log: vec![line.into()], ..Default::default() }).1.log;
-        assert_eq!(log("sample", "I A: sample org.sample.shop org/sample/shop"), ["I A: ••••• org.sample.shop org/sample/shop"]);
-        assert_eq!(log("4001", "06-15 10:00:11.596 4001 4001 I A: pin 4001"), ["06-15 10:00:11.596 4001 4001 I A: pin •••••"]);
+        let log =
+            |secret, line: &str| scrubbed(secret, Observation { log: vec![line.into()], ..Default::default() }).1.log;
+        assert_eq!(
+            log("sample", "I A: sample org.sample.shop org/sample/shop"),
+            ["I A: ••••• org.sample.shop org/sample/shop"]
+        );
+        assert_eq!(
+            log("4001", "06-15 10:00:11.596 4001 4001 I A: pin 4001"),
+            ["06-15 10:00:11.596 4001 4001 I A: pin •••••"]
+        );
         assert_eq!(log("4001", "I InstruAPK: InstruAPK;;4001;;A"), ["I InstruAPK: InstruAPK;;4001;;A"]);
     }
 
     #[test]
     fn a_phone_takes_no_picture_while_a_toast_shows_a_secret() {
-        let forbids = |toast: &str| scrubbed("hunter2", Observation { toasts: vec![toast.into()], ..Default::default() }).0.forbids_pictures();
+        let forbids = |toast: &str| {
+            scrubbed("hunter2", Observation { toasts: vec![toast.into()], ..Default::default() }).0.forbids_pictures()
+        };
         assert!(forbids("Wrong: hunter2") && !forbids("Wrong password"));
     }
 }

@@ -22,16 +22,23 @@ fn crashing_run(options: &str) -> Finished {
 fn junit_and_markdown_state_each_finding_once() {
     assert_eq!(junit_outcomes(&EXAMPLE), ["passed", "failure", "failure", "failure", "failure"]);
     let summary = EXAMPLE.read("summary.md");
-    assert!(summary.starts_with("## Lockstep: FAIL, 4 findings\n") && summary.contains("6 of 7 activities"), "{summary}");
+    assert!(
+        summary.starts_with("## Lockstep: FAIL, 4 findings\n") && summary.contains("6 of 7 activities"),
+        "{summary}"
+    );
     for cause in EXAMPLE.results()["causes"].as_array().unwrap() {
         let id = cause["id"].as_str().unwrap();
-        assert_eq!((summary.matches(id).count(), EXAMPLE.read("junit.xml").matches(&format!("[{id}]")).count()), (1, 1));
+        assert_eq!(
+            (summary.matches(id).count(), EXAMPLE.read("junit.xml").matches(&format!("[{id}]")).count()),
+            (1, 1)
+        );
     }
 }
 
 #[test]
 fn a_kind_that_fail_on_leaves_out_is_reported_and_passes() {
-    let run = crashing_run("--fail-on text,layout --min-activities 1").exits(0).says("none of a kind that --fail-on names");
+    let run =
+        crashing_run("--fail-on text,layout --min-activities 1").exits(0).says("none of a kind that --fail-on names");
     assert_eq!(run.findings(), ["crash MainActivity sim:30"]);
     assert_eq!(junit_outcomes(&run), ["passed", "skipped", "skipped"]);
     assert!(run.read("results.log").contains("SUCCESS"));
@@ -40,7 +47,8 @@ fn a_kind_that_fail_on_leaves_out_is_reported_and_passes() {
 
 #[test]
 fn too_few_activities_mean_could_not_tell_unless_a_finding_fails_the_run() {
-    let run = crashing_run("--fail-on text --min-activities 2").exits(3).says("reached 1 activity, and --min-activities");
+    let run =
+        crashing_run("--fail-on text --min-activities 2").exits(3).says("reached 1 activity, and --min-activities");
     assert_eq!(junit_outcomes(&run)[0], "error");
     assert!(run.read("report.html").contains("<title>Incomplete"));
     crashing_run("--fail-on anr,crash --min-activities 2").exits(1);

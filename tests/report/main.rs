@@ -26,7 +26,8 @@ static EXAMPLE: LazyLock<Finished> =
 
 /// Relative to the folder.
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter(|file| file.file_type().is_file());
+    let files =
+        WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter(|file| file.file_type().is_file());
     files.map(|file| file.path().strip_prefix(folder).unwrap().to_owned()).collect()
 }
 

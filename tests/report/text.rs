@@ -40,7 +40,9 @@ fn markup_and_control_characters_stay_text_in_every_output() {
     for event in Parser::new_ext(&run.read("summary.md"), Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES) {
         match event {
             Event::Text(text) => shown += &text,
-            Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis) => panic!("{event:?}"),
+            Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis) => {
+                panic!("{event:?}")
+            }
             _ => {}
         }
     }

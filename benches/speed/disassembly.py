@@ -1,18 +1,7 @@
-#!/usr/bin/env python3
-"""Checks and times `lockstep instrument` on the APKs given.
+"""Checks that an instrumented APK is sound, and differs from its original by probes alone."""
 
-    benches/instrument.py [--lockstep PATH] [--include PATTERN] APK...
-
-Each result must pass apksigner, zipalign and dexdump, and its disassembly must differ from the original's by probes
-alone. The time is set against apktool's plain decode and rebuild. Needs Debian's apktool, dexdump and libsmali-java.
-"""
-
-import argparse
 import re
 import subprocess
-import sys
-import tempfile
-import time
 import zipfile
 from pathlib import Path
 
@@ -25,10 +14,8 @@ FIRST_MOVES = re.compile(r"\.registers (\d+)\n((?:move(?:-object|-wide)?/16 v\d+
 DEFAULT_VALUE = re.compile(r"^(\.field .*) = (?:null|false|0x0[Lst]?|0\.0f?|'\\u0000')$", re.MULTILINE)
 
 
-def run(*command: str | Path) -> float:
-    start = time.monotonic()
+def run(*command: str | Path) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    return time.monotonic() - start
 
 
 def disassemble(apk: Path, folder: Path) -> dict[str, str]:
@@ -79,37 +66,14 @@ def changed_classes(before: dict[str, str], after: dict[str, str]) -> list[str]:
     return changed
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--lockstep", default="lockstep")
-    parser.add_argument("--include", action="append", default=[])
-    parser.add_argument("apks", nargs="+", type=Path)
-    args = parser.parse_args()
-    failed = False
-    for apk in args.apks:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            out = folder / "probed.apk"
-            command = [args.lockstep, "instrument", apk, "--out", out, *(f"--include={p}" for p in args.include)]
-            run(*command)  # The first run may also build Lockstep's JVM side.
-            ours = run(*command)
-            run("apksigner", "verify", out)
-            run("zipalign", "-c", "-p", "4", out)
-            after = disassemble(out, folder / "after")
-            changed = changed_classes(disassemble(apk, folder / "before"), after)
-            probes = sum(code.count(RUNTIME + "->") for name, code in after.items() if name != RUNTIME)
-            failed |= bool(changed) or probes == 0
-            # Without resources, which InstruAPK does not need and apktool often cannot rebuild.
-            theirs = run("apktool", "d", "--no-res", "-o", folder / "decoded", apk)
-            theirs += run("apktool", "b", folder / "decoded")
-            print(
-                f"{apk.name}: {probes} probe calls, {len(changed)} of {len(after) - 1} classes changed otherwise; "
-                f"{ours:.1f} s against apktool's {theirs:.1f} s ({ours / theirs:.2f})",
-                *changed[:5],
-                flush=True,
-            )
-    return int(failed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def check(original: Path, probed: Path, folder: Path) -> int:
+    """Returns the number of calls to probes, and raises on any other change."""
+    run("apksigner", "verify", probed)
+    run("zipalign", "-c", "-p", "4", probed)
+    after = disassemble(probed, folder / "after")
+    if changed := changed_classes(disassemble(original, folder / "before"), after):
+        raise RuntimeError(f"more than probes changed in {original.name}: {', '.join(changed[:5])}")
+    probes = sum(code.count(RUNTIME + "->") for name, code in after.items() if name != RUNTIME)
+    if probes == 0:
+        raise RuntimeError(f"{original.name} got no probes")
+    return probes
