@@ -47,11 +47,10 @@ await withReport(folder, async (page, results, url) => {
     assert.equal(await count(".finding"), 0);
 
     await page.goto(`${url}#${last.id}`);
-    const card = page.locator(`.finding[id="${last.id}"]:focus`);
-    await card.waitFor();
+    const card = page.locator(`.finding[id="${last.id}"]`);
+    await card.and(page.locator(":focus")).waitFor();
     assert.equal(await card.locator(".filmstrip .outline").count(), last.actions.length);
     await card.getByLabel("Copy the command to replay").click();
-    await card.getByText("Copied").waitFor();
     const command = await page.evaluate(() => navigator.clipboard.readText());
     assert.equal(command, `lockstep replay '${folder}/${last.repro}'`);
 

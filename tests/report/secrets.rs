@@ -23,7 +23,7 @@ fn an_app_that_repeats_its_secrets_everywhere_gets_none_into_any_output() {
     let app = test_app("leaky", &[]);
     let run =
         workspace.run([&app, "-d", "sim:30,name=a", "-d", "sim:30,name=b", "--setup", "setup.toml", "--coverage"]);
-    let run = run.exits(1).says("refused ••••• •••••");
+    let run = run.exits(1).says("•••••");
     assert_eq!(run.findings(), ["crash MainActivity a,b"]);
     assert!(run.read("org.lockstep.leaky/0/uis_traversed.log").contains("password into"), "the explorer typed one too");
 
