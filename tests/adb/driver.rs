@@ -1,5 +1,7 @@
 //! One device at a time, on recorded screens.
 
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use adb_bench::{Bench, Config, Fault, Quirk, Recording};
@@ -162,7 +164,7 @@ async fn words_reach_the_shell_as_plain_text() {
         let extras = [(AWKWARD.into(), AWKWARD.into())].into();
         let intent = Intent {
             data: Some(AWKWARD.into()),
-            component: Some(AWKWARD.replace(' ', "")),
+            component: Some(format!("a.{}", AWKWARD.replace(' ', ""))),
             extras,
             ..Intent::default()
         };
@@ -185,9 +187,11 @@ async fn words_reach_the_shell_as_plain_text() {
 async fn conditions_are_set_or_refused_by_name_and_the_next_run_undoes_a_killed_one() {
     let lab = Lab::new();
     let bench = lab.attach(playing(33, troubles())).await;
-    lab.adb(&["shell", "wm density 200; settings put system font_scale 1.15"]).await;
+    lab.adb(&["shell", "settings put system user_rotation 3; wm density 200; settings put system font_scale 1.15"])
+        .await;
     let untouched = bench.phone.footprint().await;
     let mut session = Session::new(&lab, &bench, &lab.options(true)).await;
+    assert_eq!(session.last.screen().unwrap().display, [0, 0, 240, 480].into(), "it is held upright");
     let all = Conditions {
         font: Some(2.0),
         night: Some(true),
@@ -281,11 +285,32 @@ async fn builds_go_on_in_any_order_and_keep_installed_never_clears_or_removes() 
     drop(session);
     assert!(bench.phone.commands().iter().flatten().all(|word| word != "clear" && word != "uninstall"));
 
-    let pulled = lab.server().pull_app(&bench.serial, &SHOP.package, lab.folder()).await.unwrap();
+    let pulled = lab.server().pull_app(&bench.serial, &SHOP.package, &lab.folder()).await.unwrap();
     assert_eq!(App::from_apks(pulled).unwrap().build, newer.build);
 
     let mut session = Session::new(&lab, &bench, &adb::Options { reboot: true, ..lab.options(true) }).await;
     assert_eq!(session.element("counter").text, "Pressed 0 times");
     bench.phone.schedule(Fault::FullStorage, 0);
     assert!(refusal(session.device.install(&OLD_APP, Data::Discard).await).contains("free some storage"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn of_the_splits_for_processors_only_the_best_goes_on() {
+    let lab = Lab::new();
+    let split = |name: &str| {
+        let (manifest, apk) = (lab.folder().join("AndroidManifest.xml"), lab.folder().join(format!("{name}.apk")));
+        std::fs::write(&manifest, format!("<manifest package='{}' split='config.{name}'/>", SHOP.package)).unwrap();
+        let link = Command::new("aapt2").args(["link", "--manifest"]).arg(manifest).arg("-o").arg(&apk).status();
+        assert!(link.expect("this test needs aapt2").success());
+        apk
+    };
+    let with =
+        |splits: &[&str]| App::from_apks(splits.iter().map(|name| split(name)).chain([shop(1).into()]).collect());
+    let bench = lab.attach(playing(29, troubles())).await;
+    let mut device = lab.open(&bench, &lab.options(false)).await.unwrap();
+    device.install(&with(&["x86_64", "armeabi_v7a", "arm64_v8a", "fr"]).unwrap(), Data::Discard).await.unwrap();
+    let pulled = lab.server().pull_app(&bench.serial, &SHOP.package, &lab.folder().join("pulled")).await.unwrap();
+    let contents = |files: &[PathBuf]| files.iter().map(|file| std::fs::read(file).unwrap()).collect::<Vec<_>>();
+    assert!(contents(&pulled) == contents(&[shop(1).into(), split("arm64_v8a"), split("fr")]));
+    assert!(refusal(device.install(&with(&["x86"]).unwrap(), Data::Discard).await).contains("runs arm64-v8a"));
 }

@@ -1,7 +1,8 @@
 //! A private adb server, and stand-in phones attached to it.
 
+use std::ffi::OsStr;
 use std::net::{TcpListener, TcpStream};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
@@ -10,12 +11,15 @@ use adb_bench::{Bench, Config, Recording};
 use lockstep::app::App;
 use lockstep::device::adb::{self, AdbDevice, Server};
 use lockstep::device::{Notice, Permissions, Result};
-use tempfile::TempDir;
+use tokio::time::timeout;
 
-use crate::common::{Workspace, api_demos, shop};
+use crate::common::{Finished, Workspace, api_demos, shop};
+
+/// Long enough for a JVM to start on a busy machine.
+const PATIENCE_SECONDS: u64 = 60;
 
 /// Installed on first use.
-static ADB: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
+static ADB: LazyLock<PathBuf> = LazyLock::new(|| {
     adb::find_adb().unwrap_or_else(|| {
         let install = "apt-get update -qq && apt-get install -qq -y adb";
         let script = format!("if [ $(id -u) = 0 ]; then {install}; else sudo -n sh -c '{install}'; fi");
@@ -46,34 +50,38 @@ pub struct Lab {
     pub port: u16,
     /// What devices opened here have told the user.
     pub messages: Arc<Mutex<Vec<String>>>,
-    /// The server's keys and log.
-    home: TempDir,
+    workspace: Workspace,
+}
+
+/// Keeps a server from looking for anything that it was not given.
+fn environment(port: u16) -> [(&'static str, String); 4] {
+    [
+        ("ANDROID_ADB_SERVER_PORT", port.to_string()),
+        ("ADB_SERVER_SOCKET", format!("tcp:{port}")),
+        ("ADB_MDNS", "0".into()),
+        ("ADB_LOCAL_TRANSPORT_MAX_PORT", "0".into()),
+    ]
 }
 
 impl Lab {
     pub fn new() -> Lab {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let lab = Lab { port, messages: Arc::default(), home: tempfile::tempdir().unwrap() };
-        std::fs::write(lab.jar(), "the bench does not look inside").unwrap();
+        let workspace = environment(port).into_iter().fold(Workspace::new(), |all, (name, value)| all.env(name, value));
+        workspace.write("u2.jar", "the bench does not look inside");
+        let lab = Lab { port, messages: Arc::default(), workspace }.with_patience(PATIENCE_SECONDS);
         let started = lab.command(&*ADB).arg("start-server").stdout(Stdio::null()).stderr(Stdio::null()).status();
         assert!(started.unwrap().success());
         lab
     }
 
-    /// Keeps a server from looking for anything that it was not given.
-    fn environment(&self) -> [(&'static str, String); 5] {
-        [
-            ("ANDROID_ADB_SERVER_PORT", self.port.to_string()),
-            ("ADB_SERVER_SOCKET", format!("tcp:{}", self.port)),
-            ("ADB_MDNS", "0".into()),
-            ("ADB_LOCAL_TRANSPORT_MAX_PORT", "0".into()),
-            ("ANDROID_SERIAL", String::new()),
-        ]
+    pub fn with_patience(mut self, seconds: u64) -> Lab {
+        self.workspace = std::mem::replace(&mut self.workspace, Workspace::new()).env("LOCKSTEP_ADB_TIMEOUT", seconds);
+        self
     }
 
-    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.envs(self.environment()).env_remove("ANDROID_SERIAL").env("TMPDIR", self.home.path());
+        command.envs(environment(self.port)).env_remove("ANDROID_SERIAL").env("TMPDIR", self.folder());
         command.stdin(Stdio::null());
         command
     }
@@ -89,17 +97,16 @@ impl Lab {
         bench
     }
 
-    /// Long enough for a JVM to start on a busy machine.
     pub fn server(&self) -> Server {
-        Server::at(format!("127.0.0.1:{}", self.port)).with_patience(Duration::from_secs(60))
+        Server::at(format!("127.0.0.1:{}", self.port)).with_patience(Duration::from_secs(PATIENCE_SECONDS))
     }
 
     pub fn jar(&self) -> String {
-        self.home.path().join("u2.jar").display().to_string()
+        self.workspace.path("u2.jar").display().to_string()
     }
 
-    pub fn folder(&self) -> &Path {
-        self.home.path()
+    pub fn folder(&self) -> PathBuf {
+        self.workspace.path("")
     }
 
     pub fn options(&self, agent: bool) -> adb::Options {
@@ -121,10 +128,18 @@ impl Lab {
         self.messages.lock().unwrap().iter().any(|message| message.contains(words))
     }
 
-    #[allow(dead_code)]
-    pub fn workspace(&self) -> Workspace {
-        let workspace = Workspace::new().env("LOCKSTEP_ADB_TIMEOUT", 60).env("TMPDIR", self.folder().display());
-        self.environment().into_iter().fold(workspace, |workspace, (name, value)| workspace.env(name, value))
+    /// Runs the real binary. Its results last as long as the lab.
+    pub async fn run(&self, args: &[&str]) -> Finished {
+        let command = tokio::process::Command::from(self.workspace.command(args)).kill_on_drop(true).output();
+        self.workspace.finished(timeout(Duration::from_mins(10), command).await.expect("the run hangs").unwrap())
+    }
+
+    /// Each device is named after its level.
+    pub async fn run_on(&self, benches: &[Bench], apk: &str, agent: bool, options: &str) -> Finished {
+        let devices: Vec<_> = benches.iter().map(|b| format!("--device={},name={}", b.serial, b.phone.api())).collect();
+        let backend = if agent { format!("--agent-jar={}", self.jar()) } else { "--no-agent".into() };
+        let args = [apk, &backend].into_iter().chain(devices.iter().map(String::as_str)).chain(options.split(' '));
+        self.run(&args.collect::<Vec<_>>()).await
     }
 }
 

@@ -2,7 +2,9 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod contract;
 mod corpus;
 mod driver;
 mod lab;
 mod other_clients;
+mod runs;

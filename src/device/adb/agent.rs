@@ -7,12 +7,13 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::link::{Link, OUTPUT_LIMIT};
+use super::parse;
 use crate::device::{DeviceError, Notice, Notify, Result};
 use crate::{cache, process, text};
 
@@ -148,11 +149,16 @@ impl Agent {
         let exchange = async {
             let mut stream = self.link.open(&format!("tcp:{PORT}")).await?;
             stream.write_all(request.as_bytes()).await?;
-            let mut response = Vec::new();
-            stream.take(OUTPUT_LIMIT).read_to_end(&mut response).await?;
-            let response = text::decode(&response);
-            let (_, body) = response.split_once("\r\n\r\n").context("the connection broke")?;
-            serde_json::from_str(body).map_err(|_| anyhow!("its answer was cut off"))
+            let mut stream = BufReader::new(stream.take(OUTPUT_LIMIT));
+            let (mut header, mut length) = (String::new(), OUTPUT_LIMIT);
+            while header != "\r\n" {
+                header.clear();
+                ensure!(stream.read_line(&mut header).await? > 0, "the connection broke");
+                length = parse::number(&header.to_lowercase(), "content-length:").unwrap_or(length);
+            }
+            let mut answer = Vec::new();
+            stream.take(length).read_to_end(&mut answer).await?;
+            serde_json::from_str(&text::decode(&answer)).map_err(|_| anyhow!("its answer was cut off"))
         };
         self.link.within(self.link.patience(), "the agent", exchange).await
     }

@@ -9,7 +9,7 @@ use crate::screen::{Point, Tree, dump};
 
 pub const DUMP_ON_DEVICE: &str = "/data/local/tmp/lockstep-dump.xml";
 const TAP_MS: u32 = 10;
-/// Above the longest usual "touch and hold delay" but one, which is an accessibility setting.
+/// Android's "touch and hold delay" is 400 or 500 ms, and 1000 ms at its middle setting.
 const LONG_TAP_MS: u32 = 1100;
 const KEY_DELETE: &str = " 67";
 const KEY_FORWARD_DELETE: &str = " 112";

@@ -1,6 +1,6 @@
 //! One phone or emulator as a `Device`, and what is done when the link to it breaks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 
 use async_trait::async_trait;
@@ -31,6 +31,7 @@ pub struct AdbDevice {
     pub(super) agent: Option<Agent>,
     /// The app under test. Empty until one is installed.
     pub(super) package: String,
+    pub(super) aliases: HashMap<String, String>,
     /// What the last observation showed.
     pub(super) seen: Option<Seen>,
     /// When the last input ended, if nothing has been observed since.
@@ -70,6 +71,7 @@ impl AdbDevice {
             log,
             agent: None,
             package: String::new(),
+            aliases: HashMap::new(),
             seen: None,
             acted: None,
             typed: None,
@@ -187,6 +189,7 @@ impl AdbDevice {
                 }
                 install::install(&self.link, &self.build, app).await?;
             }
+            self.aliases = install::aliases(app);
             (self.package, self.installed) = (app.package.clone(), Some(app.build.clone()));
         }
         self.try_reset(data).await

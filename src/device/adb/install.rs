@@ -1,6 +1,6 @@
 //! Installing and removing apps, and what to do when a device refuses one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -84,6 +84,19 @@ fn apks_for<'a>(app: &'a App, abis: &[String]) -> Result<Vec<&'a PathBuf>> {
     }
     let wanted = splits.into_iter().filter(|(_, abi)| abi.is_none() || *abi == best).map(|(apk, _)| apk);
     Ok(app.apks.iter().take(1).chain(wanted).collect())
+}
+
+/// The activity that each alias stands for, by full class names.
+pub fn aliases(app: &App) -> HashMap<String, String> {
+    let in_full = |name: &str| match name.find('.') {
+        Some(0) => format!("{}{name}", app.package),
+        Some(_) => name.to_owned(),
+        None => format!("{}.{name}", app.package),
+    };
+    let Some(apk) = app.apks.first().and_then(|base| Apk::new(base).ok()) else { return HashMap::new() };
+    apk.get_activity_aliases()
+        .filter_map(|alias| Some((in_full(alias.name?), in_full(alias.target_activity?))))
+        .collect()
 }
 
 fn succeeded<'a>(output: &'a str, app: &App) -> Result<&'a str> {

@@ -12,7 +12,7 @@ use super::backend::{self, Backend, Reading};
 use super::device::AdbDevice;
 use super::dialogs::{self, Answer};
 use super::log::Story;
-use super::windows::Windows;
+use super::windows::{Component, Windows};
 use crate::device::{DeviceError, Observation, Result, State};
 use crate::screen::{Screen, Tree};
 
@@ -72,7 +72,8 @@ impl AdbDevice {
                     // That takes down its error dialog, and whatever Android has restarted.
                     self.stop_app().await?;
                     let mut story = std::mem::replace(&mut *self.log.story(), Story::of(&self.package));
-                    (observation.crashes, observation.died_in) = (story.crashes(), story.activity);
+                    observation.crashes = story.crashes();
+                    observation.died_in = story.activity.map(|class| self.real_class(class));
                     observation.log.extend(story.lines);
                     State::Dead
                 }
@@ -133,14 +134,22 @@ impl AdbDevice {
                     steady = None;
                     if !prodded && now >= began + self.link.patience() / 8 {
                         self.check_awake().await?;
-                        // Android calls an app unresponsive only when an input waits for it. This key means nothing.
-                        backend::input(&self.link, "keyevent 0").await?;
                         prodded = true;
+                        // Android calls an app unresponsive only when an input waits for it, and this key means nothing. With no
+                        // window to go to it would also condemn an app that is merely slow to open.
+                        if in_front && windows.focus.is_some() {
+                            backend::input(&self.link, "keyevent 0").await?;
+                        }
                     }
                 }
             }
             sleep_until(now + READING_GAP).await;
         }
+    }
+
+    /// Android names an activity by the alias that it was started through.
+    fn real_class(&self, class: String) -> String {
+        self.aliases.get(&class).cloned().unwrap_or(class)
     }
 
     /// A lock screen must not pass for somewhere that the app has led to.
@@ -179,7 +188,7 @@ impl AdbDevice {
             }
         } else if *owner == self.package {
             let screen = Screen {
-                activity: front.class.clone(),
+                activity: self.real_class(front.class.clone()),
                 display: windows.display,
                 density: windows.density,
                 bars: windows.bars.clone(),
@@ -189,7 +198,7 @@ impl AdbDevice {
             return (front.package == self.package).then(|| Seen::App(Arc::new(screen)));
         }
         // The active window has not caught up with the focus.
-        if front.package == self.package && focus.contains('/') {
+        if front.package == self.package && Component::parse(focus).is_some() {
             return None;
         }
         if let Some(answer) = dialogs::answer(windows, &tree, &self.package, self.options.permissions) {

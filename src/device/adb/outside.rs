@@ -12,11 +12,13 @@ pub fn kind(intent: &str, package: &str) -> Option<&'static str> {
     Some(match (action.rsplit('.').next().unwrap_or_default(), scheme) {
         ("REQUEST_PERMISSIONS" | "REVIEW_PERMISSIONS", _) => return None,
         _ if field("cat=").contains("category.HOME") => "home",
-        _ if action.starts_with("android.settings.") => "settings",
+        _ if action.starts_with("android.settings.") || field("cmp=").starts_with("com.android.settings/") => {
+            "settings"
+        }
         ("DIAL" | "CALL", _) | (_, "tel") => "dialer",
         (_, "mailto") => "mail",
         ("WEB_SEARCH", _) | ("VIEW", "http" | "https") => "browser",
-        ("CHOOSER" | "SEND" | "SEND_MULTIPLE", _) => "share",
+        ("CHOOSER" | "SEND" | "SEND_MULTIPLE", _) | (_, "sms" | "smsto" | "mms" | "mmsto") => "share",
         ("PICK" | "GET_CONTENT" | "OPEN_DOCUMENT" | "OPEN_DOCUMENT_TREE" | "CREATE_DOCUMENT" | "PICK_IMAGES", _) => {
             "picker"
         }

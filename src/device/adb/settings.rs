@@ -114,6 +114,7 @@ pub struct Settings {
     own: BTreeMap<Setting, String>,
     /// Those that may differ from it, with the value that they are known to have.
     changed: BTreeMap<Setting, Option<String>>,
+    follows_sensor: bool,
 }
 
 impl Settings {
@@ -127,8 +128,11 @@ impl Settings {
     pub async fn steady(&mut self, link: &Link, api: u32) -> Result<Vec<String>> {
         // Older levels read the animation scales only as they boot.
         let animations = ANIMATIONS.iter().filter(|_| api >= 24).map(|key| (Setting::Stored("global", key), "0"));
+        // A device that follows its sensor may still hold the angle of an old lock.
+        self.follows_sensor = AUTO_ROTATE.read(link).await? != "0";
+        let upright = self.follows_sensor.then_some((ROTATION, "0"));
         let mut refusals = Vec::new();
-        for (setting, value) in animations.chain([(SCREEN_TIMEOUT, "1800000"), (AUTO_ROTATE, "0")]) {
+        for (setting, value) in animations.chain(upright).chain([(SCREEN_TIMEOUT, "1800000"), (AUTO_ROTATE, "0")]) {
             match self.set(link, setting, Some(value.into())).await {
                 Err(DeviceError::Refused(reason)) => refusals.push(reason),
                 outcome => outcome?,
@@ -149,12 +153,13 @@ impl Settings {
                 info.api
             )));
         }
+        let rotation = conditions.rotation.or(self.follows_sensor.then_some(0));
         let wanted = [
             (Setting::Display("size"), conditions.size.map(|[width, height]| format!("{width}x{height}"))),
             (Setting::Display("density"), conditions.density.map(|density| density.to_string())),
             (FONT, conditions.font.map(|scale| format!("{scale:?}"))),
             (Setting::Night, conditions.night.map(|night| if night { "yes" } else { "no" }.into())),
-            (ROTATION, conditions.rotation.map(|degrees| (degrees / 90).to_string())),
+            (ROTATION, rotation.map(|degrees| (degrees / 90).to_string())),
         ];
         for (setting, value) in wanted {
             self.set(link, setting, value).await?;
@@ -174,7 +179,7 @@ impl Settings {
         self.changed.remove(&Setting::LocaleOf(package.into()));
     }
 
-    /// Writes every change again, for when the agent's end may have undone the rotation lock.
+    /// Locks the rotation again, since the end of an agent puts back the lock that it found.
     pub async fn reassert(&mut self, link: &Link) -> Result<()> {
         for setting in [AUTO_ROTATE, ROTATION] {
             if let Some(Some(value)) = self.changed.get(&setting) {
@@ -194,7 +199,11 @@ impl Settings {
         }
         let own = &self.own[&setting];
         let value = value.unwrap_or_else(|| own.clone());
-        if self.changed.get(&setting).map_or(Some(own), Option::as_ref) == Some(&value) {
+        // A rotation that was never set is 0.
+        let current = self.changed.get(&setting).map_or(Some(own), Option::as_ref);
+        if current
+            .is_some_and(|current| *current == value || (&setting, &**current, &*value) == (&ROTATION, "null", "0"))
+        {
             return Ok(());
         }
         if !self.changed.contains_key(&setting) {

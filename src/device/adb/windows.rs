@@ -14,8 +14,9 @@ pub struct Component {
 }
 
 impl Component {
+    /// None for a dialog's title, even one such as "Import/Export".
     pub fn parse(text: &str) -> Option<Component> {
-        let (package, class) = text.split_once('/').filter(|_| !text.contains(' '))?;
+        let (package, class) = text.split_once('/').filter(|(_, class)| class.contains('.') && !text.contains(' '))?;
         let class = if class.starts_with('.') { format!("{package}{class}") } else { class.to_owned() };
         Some(Component { package: package.into(), class })
     }
@@ -43,7 +44,7 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-static TITLE: LazyLock<Regex> = LazyLock::new(|| regex(r"Window\{\w+ (?:u\d+ )?([^}]*?)(?: paused=\w+)?\}"));
+static TITLE: LazyLock<Regex> = LazyLock::new(|| regex(r"Window\{\w+ (?:u\d+ )?([^}]*?)(?: paused=\w+)?(?:\}|$)"));
 /// Level 33 closes the brace once too often.
 static RECORD: LazyLock<Regex> = LazyLock::new(|| regex(r"ActivityRecord\{\w+ (?:u\d+ )?([^ }]+)"));
 static RECT: LazyLock<Regex> = LazyLock::new(|| regex(r"^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]"));
@@ -63,14 +64,11 @@ impl Windows {
         let records: Vec<_> = records.filter_map(|line| Component::parse(&RECORD.captures(line)?[1])).collect();
         let shown: Vec<&str> = dumpsys.split("  Window #").skip(1).filter(|block| is_shown(block)).collect();
 
-        // The record has the name that the activity was started by, which may be an alias, and the title has its class.
-        let foreground = focus
-            .and_then(Component::parse)
-            .or_else(|| shown.iter().find_map(|block| Component::parse(title(block)?)))
-            .or_else(|| records.first().cloned());
-        let in_transition =
-            |front: &Component| !records.is_empty() && records.iter().all(|r| r.package != front.package);
-        let focus = focus.filter(|_| !foreground.as_ref().is_some_and(in_transition));
+        // Services and floating players have windows with such titles too, but no record of being in front.
+        let is_recorded = |front: &Component| records.is_empty() || records.iter().any(|r| r.package == front.package);
+        let focus = focus.filter(|title| Component::parse(title).is_none_or(|front| is_recorded(&front)));
+        let titles = focus.into_iter().chain(shown.iter().filter_map(|block| title(block)));
+        let foreground = titles.filter_map(Component::parse).find(is_recorded).or_else(|| records.first().cloned());
 
         let mut windows = Windows { focus: focus.map(str::to_owned), foreground, ..Windows::default() };
         let default_display = dumpsys.find("Display: mDisplayId=0").map_or(dumpsys, |start| &dumpsys[start..]);
@@ -131,5 +129,14 @@ mod tests {
     fn a_window_of_the_previous_app_does_not_count_as_focused() {
         let stale = "mCurrentFocus=Window{1 u0 a.b/a.b.Old}\nmFocusedApp=ActivityRecord{2 u0 c.d/.New} t12}";
         assert_eq!(Windows::parse(stale).focus, None);
+    }
+
+    #[test]
+    fn under_a_dialog_or_a_vendors_overlay_the_activity_is_still_in_front() {
+        let shown = |title| format!("  Window #1 Window{{1 u0 {title}}}:\n mViewVisibility=0x0 shown=true\n");
+        let dumpsys = ["com.vendor/com.vendor.EdgePanel", "Import/Export", "a.b/a.b.Main"].map(shown).concat()
+            + "mCurrentFocus=Window{1 u0 Import/Export}\nmFocusedApp=ActivityRecord{2 u0 a.b/.Main t3}";
+        let Windows { focus, foreground, .. } = Windows::parse(&dumpsys);
+        assert_eq!((focus.as_deref(), foreground), (Some("Import/Export"), Component::parse("a.b/.Main")));
     }
 }

@@ -136,6 +136,10 @@ impl Phone {
         if input == 0 { system.pending.push(fault) } else { system.scheduled.push((fault, input)) }
     }
 
+    pub fn api(&self) -> u32 {
+        self.config.api
+    }
+
     pub fn plug_in(&self) {
         self.system().spend(Fault::UnpluggedForGood);
     }
