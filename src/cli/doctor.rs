@@ -5,14 +5,21 @@ use console::style;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{Exit, print};
+use super::{Exit, checkup, print};
 use crate::cache;
+use crate::device::DeviceSpec;
 use crate::device::adb::{Server, find_adb};
 use crate::device::sim::{self, DeviceFolder, Jdk, confine};
 use crate::text::{count, one_line};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Try each ability of this device on the example app, which is installed and removed again
+    #[arg(long)]
+    device: Option<DeviceSpec>,
+    /// Try the device without the uiautomator2 agent
+    #[arg(long, requires = "device")]
+    no_agent: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -20,6 +27,9 @@ pub struct Args {
 
 /// Exits 0 when a run could start on one kind of device or the other.
 pub async fn run(args: Args) -> Result<Exit> {
+    if let Some(device) = args.device {
+        return checkup::run(device, !args.no_agent, args.json).await;
+    }
     let downloaded = (sim::OLDEST..=sim::NEWEST).filter(|&api| sim::is_downloaded(api)).join(", ");
     let levels = if downloaded.is_empty() {
         "no level downloaded yet".to_owned()

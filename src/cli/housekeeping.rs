@@ -14,7 +14,7 @@ use super::{Cli, Exit, print, run};
 use crate::device::sim::DeviceFolder;
 use crate::{cache, config, text};
 
-const EXAMPLE: [(&str, &[u8]); 2] = [
+pub const EXAMPLE: [(&str, &[u8]); 2] = [
     ("shop-1.apk", include_bytes!("../../example/shop-1.apk")),
     ("shop-2.apk", include_bytes!("../../example/shop-2.apk")),
 ];

@@ -1,6 +1,7 @@
 //! Arguments, prompts and progress: the only code that touches the terminal.
 
 mod campaign;
+mod checkup;
 mod crashes;
 mod devices;
 mod diff;

@@ -11,7 +11,7 @@ use crate::lab::{Lab, SHOP, running};
 /// The checks that the device says it cannot serve. None may fail.
 async fn unavailable(device: &mut dyn Device) -> Vec<&'static str> {
     let mut checks = Vec::new();
-    contract::check(device, &SHOP, |check| checks.push(check)).await;
+    contract::check(device, &SHOP, |check| eprintln!("{:?}", checks.push_mut(check))).await;
     assert!(checks.iter().all(|check| !matches!(check.outcome, Outcome::Fails(_))), "{checks:#?}");
     checks.iter().filter(|check| check.outcome != Outcome::Works).map(|check| check.name).collect()
 }

@@ -7,7 +7,7 @@ use lockstep::device::Input;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::common::{Finished, shop};
+use crate::common::shop;
 use crate::lab::{Lab, playing, running};
 
 const STEPS: usize = 16;
@@ -75,7 +75,7 @@ async fn survives(trial: Trial) {
             }
         }
     };
-    let (finished, ()): (Finished, ()) = tokio::join!(run, strike);
+    let (finished, ()) = tokio::join!(run, strike);
     let context = format!("{trial:?}\n{}\n{}", finished.stdout, finished.stderr);
     let run = &finished.results()["runs"][0];
     assert!(inputs(victim).len() >= trial.at, "it never struck: {context}");

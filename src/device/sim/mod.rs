@@ -121,7 +121,8 @@ struct Answer {
     exiting: bool,
 }
 
-fn bars([width, height]: [i32; 2], [left, top, right, bottom]: [i32; 4]) -> Vec<Rect> {
+/// The rectangles of bars that are this thick at each edge.
+pub fn bars([width, height]: [i32; 2], [left, top, right, bottom]: [i32; 4]) -> Vec<Rect> {
     let bars = [
         [0, 0, left, height],
         [0, 0, width, top],

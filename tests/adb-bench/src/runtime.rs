@@ -25,7 +25,7 @@ pub struct Report {
     pub size: [i32; 2],
     pub density: u32,
     pub rotation: u32,
-    pub bars: Vec<Rect>,
+    pub bars: [i32; 4],
     pub keyboard: Option<Rect>,
     pub settled: bool,
     pub pid: Option<u32>,

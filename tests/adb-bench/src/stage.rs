@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use image::{Rgba, RgbaImage};
 use lockstep::app::App;
-use lockstep::device::{Conditions, Input, Intent};
+use lockstep::device::{Conditions, Input, Intent, sim};
 use lockstep::logcat::{self, CrashKind, Level, Line};
 use lockstep::screen::{Element, Tree};
 use tempfile::TempDir;
@@ -90,7 +90,8 @@ impl Stage {
         let stood = self.refreshed.elapsed();
         if self.pid.is_some() && self.alert.is_none() && self.stuck.is_none() && (stood > FRESHNESS || self.is_restless)
         {
-            self.run(&Input::Wait { ms: stood.as_millis().min(5000) as u64 }).await;
+            // An observation itself lets a second pass.
+            self.run(&Input::Wait { ms: (stood.as_millis() as u64).saturating_sub(1000).min(5000) }).await;
         }
         let (before, since) = (&self.before.0, self.before.1.elapsed());
         match &self.alert {
@@ -270,7 +271,7 @@ impl Stage {
         let frame = if density == 0 {
             self.other_app("home")
         } else {
-            View { size, density, rotation: rotation / 90, bars, ..View::default() }
+            View { size, density, rotation: rotation / 90, bars: sim::bars(size, bars), ..View::default() }
         };
         self.view = View { activity: shown.activity, focus: shown.focus, tree, keyboard, ..frame };
     }
@@ -326,7 +327,7 @@ impl Stage {
             size,
             density: self.conditions.density.unwrap_or(density),
             rotation,
-            bars: vec![[0, 0, size[0], 16].into(), [0, size[1] - 16, size[0], size[1]].into()],
+            bars: sim::bars(size, [0, 16, 0, 16]),
             keyboard: None,
         }
     }
