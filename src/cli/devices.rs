@@ -185,6 +185,8 @@ pub async fn agree_to_replace(cast: &Cast, plan: &Plan, agreed: &mut Vec<(Addres
         for package in [&member.app].into_iter().chain(&member.earlier_app).map(|app| &app.package) {
             let key = (member.spec.address.clone(), package.clone());
             if !agreed.contains(&key) && adb_server(server.as_deref())?.is_installed(serial, package).await? {
+                // The app may be there only because another run has put it there.
+                adb_server(server.as_deref())?.check_free(serial).await?;
                 let warning =
                     one_line(&format!("{package} is already installed on {serial}, and a run erases its data"));
                 if !is_interactive()

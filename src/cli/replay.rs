@@ -11,6 +11,7 @@ use super::Exit;
 use super::campaign::Campaign;
 use super::devices::Choice;
 use super::run::{open_app, own_apps};
+use crate::config::environment::Environment;
 use crate::config::setup::Setup;
 use crate::config::{self, Plan, Settings, is_package_name};
 use crate::device::DeviceSpec;
@@ -38,6 +39,9 @@ pub struct Args {
     /// Use these hooks instead of the recorded ones
     #[arg(long, value_name = "FILE")]
     hooks: Option<PathBuf>,
+    /// Use this environment instead of the recorded one
+    #[arg(long, value_name = "POLICY|FILE")]
+    env: Option<String>,
     /// R8's mapping.txt for the build
     #[arg(long, value_name = "FILE")]
     mapping: Vec<PathBuf>,
@@ -96,12 +100,14 @@ pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<()> {
     for repro in &repros {
         let setup =
             args.setup.as_ref().or(repro.setup.as_ref()).map(|path| Setup::read(path)).transpose()?.unwrap_or_default();
+        let env = Environment::read(args.env.as_deref().or(repro.env.as_deref()))?;
         let hooks = args.hooks.as_ref().or(repro.hooks.as_ref()).map(|path| HookScript::read(path)).transpose()?;
         let (devices, upgrade) = (devices(args, repro)?, repro.upgrade_from.is_some());
         campaign.plan = Box::leak(Box::new(Plan {
             devices,
             setup,
             hooks,
+            env,
             upgrade,
             permissions: repro.permissions,
             ..base.clone()

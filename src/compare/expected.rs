@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Side;
-use crate::screen::Screen;
+use crate::screen::{Screen, web};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expected {
@@ -20,6 +20,8 @@ pub struct Expected {
     pub other_build: bool,
     /// Saved dumps: they may be from different days, and cannot be scrolled.
     pub saved: bool,
+    /// A web page was read in two ways, or on one side alone: its elements say nothing about the app.
+    pub unlike_pages: bool,
     /// Pixels to a density-independent pixel on each side.
     pub scales: [f32; 2],
     /// The displays' widths and heights in pixels, where they differ.
@@ -44,6 +46,7 @@ impl Expected {
             other_theme: a.night.unwrap_or(false) != b.night.unwrap_or(false),
             other_level: sides[0].api != sides[1].api,
             other_build: sides[0].build != sides[1].build,
+            unlike_pages: !web::read_alike(screens.map(|screen| &screen.elements)),
             own_words,
             ..Expected::of_displays(screens)
         }

@@ -111,7 +111,9 @@ pub fn counterpart(screens: [&Screen; 2], sides: [&Side; 2], target: usize) -> C
     if screens[0].elements == screens[1].elements {
         return Counterpart::Found(target);
     }
-    counterpart::find(&Comparison::new(screens, Expected::between(screens, sides)), target)
+    // A page's buttons have the same words however it was read.
+    let expected = Expected { unlike_pages: false, ..Expected::between(screens, sides) };
+    counterpart::find(&Comparison::new(screens, expected), target)
 }
 
 /// Whether both show the same part of the app, however it is scrolled and whatever details differ.
@@ -163,7 +165,7 @@ struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     fn new(screens: [&'a Screen; 2], expected: Expected) -> Self {
-        let outlines = screens.map(Outline::of);
+        let outlines = screens.map(|screen| Outline::new(screen, expected.unlike_pages));
         let matching = matching::pair(&outlines, &expected);
         Comparison { outlines, expected, matching }
     }

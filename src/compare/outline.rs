@@ -120,6 +120,11 @@ impl<'a> Index<usize> for Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn of(screen: &'a Screen) -> Outline<'a> {
+        Outline::new(screen, false)
+    }
+
+    /// With `without_pages`, what lies within a WebView is no more the app's than a system bar is.
+    pub fn new(screen: &'a Screen, without_pages: bool) -> Outline<'a> {
         let tree = &screen.elements;
         let has_app = tree.roots().any(|root| !is_system_window(&tree[root]));
         let has_bounds = tree.iter().any(|element| !element.bounds.is_empty());
@@ -127,7 +132,7 @@ impl<'a> Outline<'a> {
         for (index, element) in tree.iter().enumerate() {
             let mut node = read(element);
             if let Some(parent) = element.parent {
-                node.system |= nodes[parent].system;
+                node.system |= nodes[parent].system || without_pages && nodes[parent].family == Family::Web;
                 node.in_platform_widget = nodes[parent].in_platform_widget || is_platform_widget(&tree[parent]);
                 node.in_toolbar = nodes[parent].in_toolbar || is_toolbar(&tree[parent]);
                 node.scroller = if scrolls(&tree[parent]) { Some(parent) } else { nodes[parent].scroller };

@@ -2,6 +2,7 @@
 
 pub mod accepted;
 pub mod json_file;
+pub mod environment;
 mod settings;
 pub mod setup;
 pub mod toml_file;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use accepted::Accepted;
 use anyhow::{Result, ensure};
+use environment::Environment;
 use itertools::Itertools;
 pub use settings::Settings;
 use setup::Setup;
@@ -62,6 +64,7 @@ pub struct Plan {
     pub deep_links: bool,
     pub until: Option<Pattern>,
     pub interval: Duration,
+    pub env: Environment,
     pub deny: Vec<Selector>,
     pub allow: Vec<Selector>,
 
@@ -175,6 +178,7 @@ impl TryFrom<Settings> for Plan {
             deep_links: !on(settings.no_deep_links),
             until: settings.until.map(Pattern::try_from).transpose()?,
             interval: settings.interval.map_or(Duration::ZERO, |interval| interval.0),
+            env: Environment::read(settings.env.as_deref())?,
             deny: settings.deny,
             allow: settings.allow,
             confirm: !on(settings.no_confirm),

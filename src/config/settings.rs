@@ -120,6 +120,10 @@ pub struct Settings {
     /// Let this much time pass after each action, on top of waiting for the screen to settle
     #[arg(long, value_name = "TIME", help_heading = EXPLORING)]
     pub interval: Option<Span>,
+    /// Contacts, messages, calls, a position, settings and files for every device: none, dummy, static (what the app
+    /// may read) or DroidBot's JSON file [default: none]
+    #[arg(long, value_name = "POLICY|FILE", help_heading = EXPLORING)]
+    pub env: Option<String>,
     #[arg(skip)]
     pub deny: Vec<Selector>,
     #[arg(skip)]
@@ -206,7 +210,7 @@ impl Settings {
         }
         fill! {
             values: against upgrade out deadline shard leader matrix follow_leader permissions strategy random seed steps
-                time testing_time num_runs setup script hooks resume save_graph share_graph no_deep_links until interval
+                time testing_time num_runs setup script hooks resume save_graph share_graph no_deep_links until interval env
                 no_confirm accepted min_activities keep_installed replace reboot
                 press_risky no_agent agent_jar sim_network unconfined batch coverage;
             lists: probes include exclude apps devices deny allow mapping fail_on ignore
@@ -246,6 +250,9 @@ impl Settings {
         let files = self.apps.iter_mut().filter(|app| folder.join(app).exists() || !super::is_package_name(app));
         for path in single.chain(files).chain(&mut self.mapping) {
             *path = folder.join(&path);
+        }
+        if let Some(file) = self.env.as_mut().filter(|env| !super::environment::is_policy(env)) {
+            *file = folder.join(&file).to_string_lossy().into_owned();
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod adb;
 mod conditions;
 pub mod contract;
+pub mod environment;
 mod input;
 mod observation;
 pub mod sim;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 pub use conditions::Conditions;
+use environment::{Item, Refusal};
 use image::RgbaImage;
 pub use input::{Input, Intent};
 pub use observation::{Observation, Resources, RuleHit, State};
@@ -105,6 +107,9 @@ pub trait Device: Send {
 
     /// Brings the device to exactly these conditions: an unset one returns to the device's own value.
     async fn configure(&mut self, conditions: &Conditions) -> Result<()>;
+
+    /// Makes the device hold these items, in place of any given before, and again after each reset that discards data.
+    async fn furnish(&mut self, items: &[Item]) -> Result<Vec<Refusal>>;
 
     async fn perform(&mut self, input: &Input) -> Result<()>;
 

@@ -31,6 +31,7 @@ pub struct Repro {
     pub permissions: Permissions,
     pub setup: Option<PathBuf>,
     pub hooks: Option<PathBuf>,
+    pub env: Option<String>,
     /// What is done after the app has started afresh.
     pub steps: Vec<ReproStep>,
     pub warm_up: Vec<ReproStep>,
@@ -120,6 +121,7 @@ impl Repro {
                     })
                 })
                 .transpose()?,
+            env: header.env.clone(),
             steps: steps(&finding.path)?,
             warm_up: steps(&record.warm_up)?,
             scan: finding

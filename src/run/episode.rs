@@ -16,7 +16,7 @@ use super::suspects::Sighting;
 use crate::compare::Kind;
 use crate::explore::{Crew, PlaceId};
 use crate::journal::{Event, NoteKind, OutcomeRecord, Reach, StepRecord};
-use crate::screen::{Action, Gesture, Step};
+use crate::screen::{Action, Gesture, Step, web};
 use crate::text::short_class;
 
 /// Symptoms that the image thread found, with the outcomes that they are about.
@@ -190,6 +190,17 @@ impl<'a> Episodes<'a> {
             .collect();
 
         let leader = &taken.outcomes[0].1;
+        for (device, follower) in &taken.outcomes[1..] {
+            if let Some((a, b)) = leader.screen().zip(follower.screen())
+                && !web::read_alike([&a.elements, &b.elements])
+            {
+                let (activity, name) = (short_class(&a.activity), &stage.members[*device].name);
+                let summary = format!(
+                    "The web page in {activity} was not compared on {name}, which reads it in another way than the leader does, or not at all"
+                );
+                stage.journal.note(NoteKind::NotRun, summary)?;
+            }
+        }
         let sighting =
             || Sighting { step: number, episode: self.path.as_slice().into(), from, screen: leader.screen().cloned() };
         let outcomes = taken.outcomes.iter().map(|(device, outcome)| (*device, outcome)).collect_vec();

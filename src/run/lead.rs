@@ -203,6 +203,8 @@ impl<'a> Lead<'a> {
             || leader.hit_limit()
             || self.has_followers && episodes.present.is_empty()
             || episodes.first_parting.is_some_and(|first| episodes.path.len() >= first + STEPS_AFTER_PARTING)
+            // A follower that is back from trouble of its device's own would miss every step until the next start.
+            || taken.disturbed.iter().any(|device| episodes.followers.has(device)) && self.strategy.may_restart()
             || episodes.path.len() >= self.longest_episode && self.strategy.may_restart();
         let action = match (&leader.observation.state, &self.position.here) {
             _ if is_over && self.strategy.may_restart() => Action::Restart,

@@ -6,6 +6,7 @@ mod confirm;
 mod episode;
 mod follow;
 pub mod hooks;
+mod furnish;
 mod judge;
 mod lead;
 mod log_tags;
@@ -209,6 +210,7 @@ impl Run<'_> {
             permissions: plan.permissions,
             setup: plan.setup.path.clone(),
             hooks: plan.hooks.as_ref().map(|hooks| hooks.path.clone()),
+            env: plan.env.source.clone(),
             devices: self.cast.members.iter().map(device).collect(),
             fail_on: plan.fail_on.clone(),
             min_activities: plan.min_activities,
@@ -227,6 +229,7 @@ impl Run<'_> {
             stage.journal.note(NoteKind::NotRun, summary)?;
         }
         stage.judge.hooks.iter().try_for_each(|hooks| hooks.on_start(stage, self.seed()))?;
+        furnish::furnish(stage).await?;
         if plan.upgrade {
             let path = match self.repro {
                 Some(repro) => repro.warm_up.iter().map(|step| step.step.clone()).collect(),

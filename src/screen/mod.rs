@@ -9,6 +9,7 @@ pub mod keys;
 mod selector;
 pub mod touch;
 mod tree;
+pub mod web;
 
 pub use action::{Action, Gesture, Step};
 pub use element::Element;

@@ -4,66 +4,21 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use adb_bench::{Bench, Config, Fault, Quirk, Recording};
+use adb_bench::{Config, Fault, Quirk, Recording};
 use futures::future::join_all;
 use lockstep::app::App;
-use lockstep::device::adb::{self, AdbDevice};
-use lockstep::device::{Conditions, Data, Device, DeviceError, Input, Intent, Observation, Permissions, Result, State};
+use lockstep::device::adb;
+use lockstep::device::{Conditions, Data, Device, DeviceError, Input, Intent, Permissions, Result, State};
 use lockstep::logcat::CrashKind;
-use lockstep::screen::Element;
 
 use crate::common::shop;
 use crate::lab::{Lab, OLD_APP, SHOP, app, playing};
+use crate::session::Session;
 
 fn troubles() -> Recording {
     let ids =
         ["crash", "native_crash", "hang", "exit", "permission", "website", "restless", "counter", "toast", "a_field"];
     Recording::of(&[("main", &ids)])
-}
-
-/// An open device with an app on its screen.
-struct Session {
-    device: AdbDevice,
-    app: &'static App,
-    last: Observation,
-}
-
-impl Session {
-    async fn new(lab: &Lab, bench: &Bench, options: &adb::Options) -> Session {
-        // Short, because a hung app is prodded after a share of it.
-        let phones = [(lab.server().with_patience(Duration::from_secs(16)), bench.serial.clone())];
-        let mut device = adb::open_all(&phones, options).await.remove(0).unwrap();
-        let app: &App = if device.info().api < SHOP.min_sdk { &OLD_APP } else { &SHOP };
-        device.install(app, Data::Discard).await.unwrap();
-        let mut session = Session { device, app, last: Observation::default() };
-        session.launch(Data::Discard).await;
-        session
-    }
-
-    async fn launch(&mut self, data: Data) {
-        self.device.reset(data).await.unwrap();
-        let intent = Intent::launcher(self.app.launcher.as_ref().unwrap());
-        self.act(Input::Start { intent }).await.unwrap();
-    }
-
-    async fn act(&mut self, input: Input) -> Result<&Observation> {
-        self.device.perform(&input).await?;
-        self.last = self.device.observe().await?;
-        Ok(&self.last)
-    }
-
-    #[track_caller]
-    fn element(&self, id: &str) -> &Element {
-        self.last.screen().unwrap().elements.iter().find(|element| element.short_id() == id).unwrap()
-    }
-
-    async fn tap(&mut self, id: &str) -> Result<&Observation> {
-        self.act(Input::Tap(self.element(id).bounds.centre())).await
-    }
-
-    async fn type_text(&mut self, text: &str) -> Result<&Observation> {
-        self.act(Input::SetText { at: self.element("a_field").bounds.centre(), text: text.into() }).await
-    }
 }
 
 #[track_caller]

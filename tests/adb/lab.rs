@@ -43,7 +43,14 @@ pub fn playing(api: u32, recording: Recording) -> Config {
 
 /// A phone on which apps really run.
 pub fn running(api: u32) -> Config {
-    Config { api, latency: Duration::ZERO, stillness: Duration::from_millis(20), recording: None, quirks: Vec::new() }
+    Config {
+        api,
+        latency: Duration::ZERO,
+        stillness: Duration::from_millis(20),
+        recording: None,
+        web: None,
+        quirks: Vec::new(),
+    }
 }
 
 pub struct Lab {

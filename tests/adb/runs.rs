@@ -3,11 +3,11 @@
 use adb_bench::{Bench, Fault, Recording};
 use clap::ValueEnum;
 use futures::{StreamExt, stream};
-use lockstep::device::Input;
+use lockstep::device::{Device, Input};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::common::shop;
+use crate::common::{api_demos, shop};
 use crate::lab::{Lab, playing, running};
 
 const STEPS: usize = 16;
@@ -84,6 +84,10 @@ async fn survives(trial: Trial) {
     if trial.victim == 1 && trial.mishap != Mishap::ServerRestarted {
         assert_eq!(run["devices"][2]["steps_followed"], STEPS, "{context}");
     }
+    if !is_fatal(trial.mishap, trial.agent) {
+        // Only the step that was struck may go uncompared.
+        assert!(run["devices"][1]["steps_followed"].as_u64().unwrap() >= STEPS as u64 - 1, "{context}");
+    }
     let most = benches.iter().map(inputs).max_by_key(Vec::len).unwrap();
     assert!(
         most.len() <= 3 * STEPS && benches.iter().all(|bench| lacks_one_stretch(&inputs(bench), &most)),
@@ -95,7 +99,7 @@ async fn survives(trial: Trial) {
         victim.phone.plug_in();
         lab.adb(&["disconnect", &victim.serial]).await;
         lab.adb(&["connect", &victim.serial]).await;
-        lab.adb(&["-s", &victim.serial, "shell", "sh /data/local/tmp/lockstep-restore.sh"]).await;
+        lab.open(victim, &lab.options(false)).await.unwrap().close().await.unwrap();
         lab.adb(&["-s", &victim.serial, "uninstall", "org.lockstep.shop"]).await;
     }
     for bench in &benches {
@@ -111,26 +115,96 @@ async fn no_fault_causes_a_hang_a_finding_a_repeated_tap_or_a_changed_setting() 
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn phones_behind_two_servers_join_one_run() {
-    let (near, far) = (Lab::new(), Lab::new());
-    let leader = near.attach(playing(28, Recording::sample())).await;
-    let without_counter = Recording::of(&[("main", &["shelf", "form", "about"])]);
-    let follower = far.attach(playing(34, without_counter)).await;
-    let remote = format!("127.0.0.1:{}/{},name=far", far.port, follower.serial);
-    let args = [&shop(1), "--device", &leader.serial, "--device", &remote, "--agent-jar", &near.jar(), "--steps", "2"];
-    let findings = near.run(&args).await.exits(1).findings();
-    assert!(findings.contains(&"missing CatalogActivity far".into()), "{findings:?}");
+async fn what_buys_or_signs_out_is_listed_and_pressed_only_on_request() {
+    let lab = Lab::new();
+    let benches = [lab.attach(playing(31, Recording::of(&[("main", &["buy", "sign_out", "toast"])]))).await];
+    let pressed = |rows: std::ops::Range<i32>| {
+        inputs(&benches[0]).iter().any(|input| matches!(input, Input::Tap(at) if rows.contains(&(at.y / 40))))
+    };
+    lab.run_on(&benches, &shop(1), true, "--steps 8").await.exits(0).says("Not pressed: \"buy\", \"sign out\"");
+    assert!(pressed(3..4) && !pressed(1..3));
+    lab.run_on(&benches, &shop(1), true, "--steps 8 --press-risky").await.exits(0);
+    assert!(pressed(1..2) && pressed(2..3));
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_example_gives_the_same_findings_as_on_simulated_devices() {
+async fn an_app_that_was_there_is_wiped_only_by_agreement_and_can_be_named_by_its_package() {
+    let lab = Lab::new();
+    let benches = [lab.attach(playing(29, Recording::sample())).await];
+    lab.adb(&["install", &shop(1)]).await;
+    let untouched = benches[0].phone.footprint().await;
+    let was_wiped = || benches[0].phone.commands().iter().flatten().any(|word| word == "clear" || word == "uninstall");
+    for app in [&shop(2), "org.lockstep.shop"] {
+        lab.run_on(&benches, app, true, "--steps 3").await.exits(2).says("Give --replace");
+    }
+    lab.run_on(&benches, "org.lockstep.shop", true, "--steps 3 --keep-installed").await.exits(0);
+    assert!(!was_wiped() && !inputs(&benches[0]).is_empty());
+    assert_eq!(benches[0].phone.footprint().await, untouched);
+    lab.run_on(&benches, &shop(2), true, "--steps 3 --replace").await.exits(0);
+    assert!(was_wiped());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_phone_plays_each_condition_and_each_build_in_turn() {
+    let lab = Lab::new();
+    let bench = lab.attach(playing(33, Recording::sample())).await;
+    let untouched = bench.phone.footprint().await;
+    let (old, new, dark) = (shop(1), shop(2), format!("{},night=on", bench.serial));
+    let common = [&old, "--agent-jar", &lab.jar(), "--steps", "5", "--device", &bench.serial];
+    for more in [&["--device", &dark][..], &["--against", &new]] {
+        let before = inputs(&bench).len();
+        let results = lab.run(&[&common, more].concat()).await.exits(0).results();
+        assert_eq!(results["runs"][0]["devices"][1]["steps_followed"], 5);
+        let inputs = &inputs(&bench)[before..];
+        let (led, rest) = inputs.split_at(4);
+        assert!(rest.starts_with(led), "{inputs:?}");
+    }
+    assert!(bench.phone.commands().contains(&["cmd", "uimode", "night", "yes"].map(String::from).to_vec()));
+    assert_eq!(bench.phone.footprint().await, untouched);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn unlike_phones_each_compare_the_two_builds_alone() {
+    let lab = Lab::new();
+    let benches =
+        [lab.attach(playing(26, Recording::sample())).await, lab.attach(playing(34, Recording::sample())).await];
+    let (apk, options) = (shop(1), format!("--steps 2 --against {}", shop(2)));
+    let results = lab.run_on(&benches, &apk, true, &options).await.exits(0).results();
+    let levels = |run: usize| [0, 1].map(|device| results["runs"][run]["devices"][device]["api"].clone());
+    assert_eq!([levels(0), levels(1)], [[26, 26], [34, 34]]);
+}
+
+async fn finds_the_examples_bugs(agent: bool) {
     let lab = Lab::new();
     let benches = [lab.attach(running(28)).await, lab.attach(running(35)).await];
-    let expected = [
-        "crash ProductActivity 28",
-        "crash StoreActivity 35",
-        "layout CheckoutActivity 35",
-        "navigation StoreActivity 35",
-    ];
-    assert_eq!(lab.run_on(&benches, &shop(1), true, "--steps 120").await.exits(1).findings(), expected);
+    let simulated = lab.run(&[&shop(1), "-d", "sim:28,name=28", "-d", "sim:35,name=35", "--steps", "120"]).await;
+    let expected = simulated.exits(1).findings();
+    assert_eq!(expected.len(), 4, "{expected:?}");
+    let finished = lab.run_on(&benches, &shop(1), agent, "--steps 120").await.exits(1);
+    eprintln!("{}", finished.stdout);
+    assert_eq!(finished.findings(), expected);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes, since a phone's waits are real"]
+async fn the_example_gives_the_same_findings_by_agent_as_on_simulated_devices() {
+    finds_the_examples_bugs(true).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes, since a phone's waits are real"]
+async fn the_example_gives_the_same_findings_by_fallback_as_on_simulated_devices() {
+    finds_the_examples_bugs(false).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes, since a phone's waits are real"]
+async fn api_demos_runs_300_steps() {
+    let lab = Lab::new();
+    let benches = [lab.attach(running(34)).await, lab.attach(running(34)).await];
+    let finished = lab.run_on(&benches, &api_demos("5.0.0"), true, "--strategy random --steps 300 --no-confirm").await;
+    eprintln!("{}", finished.stdout);
+    let run = &finished.results()["runs"][0];
+    assert_eq!(run["steps"], 300);
+    assert!(run["devices"][1]["steps_followed"].as_u64().unwrap() >= 270 && finished.code <= 1);
 }

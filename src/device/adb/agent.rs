@@ -4,16 +4,16 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::io::AsyncReadExt;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::link::{Link, OUTPUT_LIMIT};
-use super::parse;
+use super::http;
+use super::link::Link;
 use crate::device::{DeviceError, Notice, Notify, Result};
 use crate::{cache, process, text};
 
@@ -132,7 +132,9 @@ impl Agent {
     /// Sends the call once, whatever happens. `Refused` is an exception that the agent caught and survived.
     pub async fn call(&self, method: &str, params: Value) -> Result<Value> {
         let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string();
-        let mut answer = self.post(&body).await?;
+        let post =
+            async { http::fetch_json(self.link.open(&format!("tcp:{PORT}")).await?, "POST /jsonrpc/0", &body).await };
+        let mut answer = self.link.within(self.link.patience(), "the agent", post).await?;
         if answer["error"].is_null() {
             return Ok(answer["result"].take());
         }
@@ -140,26 +142,5 @@ impl Agent {
         let message = format!("the agent's {method} failed: {}", answer["error"]["message"].as_str().unwrap_or("?"));
         let is_dead = ["UiAutomation not connected", "android.os.Dead"].iter().any(|sign| details.contains(sign));
         Err(if is_dead { DeviceError::Lost(message) } else { DeviceError::Refused(message) })
-    }
-
-    /// One connection a call, since the agent drops idle ones. Without the charset it would read the body as ASCII.
-    async fn post(&self, body: &str) -> Result<Value> {
-        let headers = "Host: localhost\r\nConnection: close\r\nContent-Type: application/json; charset=UTF-8";
-        let request = format!("POST /jsonrpc/0 HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
-        let exchange = async {
-            let mut stream = self.link.open(&format!("tcp:{PORT}")).await?;
-            stream.write_all(request.as_bytes()).await?;
-            let mut stream = BufReader::new(stream.take(OUTPUT_LIMIT));
-            let (mut header, mut length) = (String::new(), OUTPUT_LIMIT);
-            while header != "\r\n" {
-                header.clear();
-                ensure!(stream.read_line(&mut header).await? > 0, "the connection broke");
-                length = parse::number(&header.to_lowercase(), "content-length:").unwrap_or(length);
-            }
-            let mut answer = Vec::new();
-            stream.take(length).read_to_end(&mut answer).await?;
-            serde_json::from_str(&text::decode(&answer)).map_err(|_| anyhow!("its answer was cut off"))
-        };
-        self.link.within(self.link.patience(), "the agent", exchange).await
     }
 }

@@ -1,7 +1,6 @@
 //! One phone or emulator as a `Device`, and what is done when the link to it breaks.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
 
 use async_trait::async_trait;
 use image::{ImageFormat, RgbaImage};
@@ -9,13 +8,17 @@ use tokio::time::Instant;
 
 use super::agent::{self, Agent};
 use super::backend::{self, Backend};
+use super::claim::Claim;
+use super::furnish::Furnishings;
 use super::input::Typed;
 use super::link::{Build, Link, quote};
 use super::log::{Log, Story};
 use super::observe::Seen;
 use super::settings::{RESTORE_SCRIPT, Settings};
+use super::web::Pages;
 use super::{Options, install, parse};
 use crate::app::App;
+use crate::device::environment::{Item, Refusal};
 use crate::device::{Conditions, Data, Device, DeviceError, DeviceInfo, Input, Observation, Resources, Result};
 
 /// Breaks with no good observation between them, after which a device is given up.
@@ -29,6 +32,7 @@ pub struct AdbDevice {
     pub(super) options: Options,
     pub(super) log: Log,
     pub(super) agent: Option<Agent>,
+    pub(super) pages: Pages,
     /// The app under test. Empty until one is installed.
     pub(super) package: String,
     pub(super) aliases: HashMap<String, String>,
@@ -44,10 +48,13 @@ pub struct AdbDevice {
     /// Packages that were not on the device before this run.
     added: BTreeSet<String>,
     settings: Settings,
+    furnishings: Furnishings,
     conditions: Conditions,
     wants_agent: bool,
     breaks: u32,
-    _lock: File,
+    /// What each package had used when it was first measured.
+    battery_mah: HashMap<String, f64>,
+    claim: Claim,
 }
 
 /// Repeats work that is safe to repeat until the link holds for the whole of it.
@@ -63,8 +70,10 @@ macro_rules! persist {
 }
 
 impl AdbDevice {
-    pub(super) fn new(link: Link, build: Build, options: Options, log: Log, lock: File) -> AdbDevice {
+    pub(super) fn new(link: Link, build: Build, options: Options, log: Log, claim: Claim) -> AdbDevice {
         AdbDevice {
+            pages: Pages::new(link.clone()),
+            furnishings: Furnishings::new(link.clone(), build.info.api),
             link,
             build,
             options,
@@ -83,7 +92,8 @@ impl AdbDevice {
             conditions: Conditions::default(),
             wants_agent: false,
             breaks: 0,
-            _lock: lock,
+            battery_mah: HashMap::new(),
+            claim,
         }
     }
 
@@ -201,6 +211,11 @@ impl AdbDevice {
         }
         self.apply_locale().await?;
         self.stop_app().await?;
+        if data == Data::Discard
+            && let Some((item, reason)) = self.furnishings.replenish(&mut self.settings).await?.first()
+        {
+            return Err(DeviceError::Refused(format!("it has lost {}: {reason}", item.describe())));
+        }
         self.backend().toast().await?;
         *self.log.story() = Story::of(&self.package);
         (self.seen, self.typed, self.startup_ms) = (None, None, None);
@@ -249,7 +264,8 @@ impl AdbDevice {
         let commands =
             [format!("dumpsys meminfo {pid}"), format!("dumpsys gfxinfo {pid}"), format!("cat /proc/{pid}/stat")];
         let [memory, graphics, stat] = commands.each_ref().map(|command| self.link.shell(command));
-        let (memory, graphics, stat) = tokio::try_join!(memory, graphics, stat)?;
+        let (memory, graphics, stat, battery) =
+            tokio::try_join!(memory, graphics, stat, self.link.shell("dumpsys battery"))?;
         // The pid may have passed to another process.
         if !parse::reported_process(&memory).is_some_and(|process| self.log.story().owns(process)) {
             return Ok(Resources::default());
@@ -261,8 +277,16 @@ impl AdbDevice {
             startup_ms: self.startup_ms,
             frames,
             janky_frames,
-            battery_mah: None,
+            battery_mah: if parse::on_battery(&battery) { self.battery_use().await? } else { None },
         })
+    }
+
+    /// Since it was first measured, because resetting the statistics would lose the owner's.
+    async fn battery_use(&mut self) -> Result<Option<f64>> {
+        let statistics = self.link.shell(&format!("dumpsys batterystats -c {}", quote(&self.package))).await?;
+        let since_first =
+            |total: f64| (total - *self.battery_mah.entry(self.package.clone()).or_insert(total)).max(0.0);
+        Ok(parse::battery_mah(&statistics, &self.package).map(since_first))
     }
 
     async fn try_close(&mut self) -> Result<()> {
@@ -278,7 +302,12 @@ impl AdbDevice {
             self.added.pop_first();
         }
         self.link.shell(&format!("rm -f {} {}", agent::JAR_ON_DEVICE, backend::DUMP_ON_DEVICE)).await?;
-        self.settings.restore(&self.link).await
+        let removed = self.furnishings.remove(&mut self.settings, |_| true).await;
+        if matches!(removed, Err(DeviceError::Lost(_))) {
+            return removed;
+        }
+        removed.and(self.settings.restore(&self.link).await)?;
+        self.claim.release(&self.link).await
     }
 }
 
@@ -304,6 +333,10 @@ impl Device for AdbDevice {
 
     async fn configure(&mut self, conditions: &Conditions) -> Result<()> {
         persist!(self, self.try_configure(conditions))
+    }
+
+    async fn furnish(&mut self, items: &[Item]) -> Result<Vec<Refusal>> {
+        persist!(self, self.furnishings.set(&mut self.settings, items))
     }
 
     async fn perform(&mut self, input: &Input) -> Result<()> {

@@ -10,7 +10,7 @@ use super::link::command;
 use super::observe::Seen;
 use super::parse;
 use crate::device::{DeviceError, Input, Intent, Result};
-use crate::screen::{Element, Point, Screen, Tree};
+use crate::screen::{Element, Point, Screen, Tree, web};
 use crate::text;
 
 const KEY_BACK: u32 = 4;
@@ -36,6 +36,11 @@ impl Typed {
 
 fn focused_field(tree: &Tree) -> Option<&Element> {
     tree.iter().find(|element| element.editable && element.focused)
+}
+
+/// Whether it was read through DevTools. Accessibility may not know of such a field.
+fn is_in_page(field: &Element) -> bool {
+    field.view_class.as_ref().is_some_and(|class| class.starts_with(web::TAG_PREFIX))
 }
 
 impl AdbDevice {
@@ -96,32 +101,38 @@ impl AdbDevice {
     }
 
     async fn set_text(&mut self, at: Point, text: &str) -> Result<()> {
-        self.backend().can_type(text)?;
         let shown = self.seen.as_ref().and_then(Seen::screen).map(|screen| &screen.elements);
         let target = shown.and_then(|tree| tree.iter().rfind(|field| field.editable && field.bounds.contains(at)));
-        let before = match target.filter(|field| field.focused) {
-            Some(field) => field.text.clone(),
+        if !target.is_some_and(is_in_page) {
+            self.backend().can_type(text)?;
+        }
+        let field = match target.filter(|field| field.focused) {
+            Some(field) => field.clone(),
             None => {
                 let previous = shown.and_then(focused_field).cloned();
                 self.backend().tap(at).await?;
                 match self.await_focus(previous).await? {
-                    Some(field) => field.text,
+                    Some(field) => field,
                     // Some fields open a picker when they are tapped.
                     None => return Ok(()),
                 }
             }
         };
-        self.backend().replace_text(before.encode_utf16().count(), text).await?;
-        self.typed = Some(Typed { before, wanted: text.into() });
+        match is_in_page(&field) {
+            true => self.pages.replace_text(text).await?,
+            false => self.backend().replace_text(field.text.encode_utf16().count(), text).await?,
+        }
+        self.typed = Some(Typed { before: field.text, wanted: text.into() });
         Ok(())
     }
 
     /// The keyboard may move the field, so it is known by not being the one that had the focus before.
-    async fn await_focus(&self, previous: Option<Element>) -> Result<Option<Element>> {
+    async fn await_focus(&mut self, previous: Option<Element>) -> Result<Option<Element>> {
         let deadline = Instant::now() + FOCUS_WAIT;
         loop {
             let is_last_try = Instant::now() >= deadline;
-            if let Reading::Window(tree) = self.backend().read().await?
+            let reading = self.backend().read().await?;
+            if let Reading::Window(tree) = self.with_pages(reading).await
                 && let Some(field) = focused_field(&tree)
                 && field.package == self.package
                 && Some(field) != previous.as_ref()

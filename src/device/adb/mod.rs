@@ -2,8 +2,11 @@
 
 mod agent;
 mod backend;
+mod claim;
 mod device;
 mod dialogs;
+mod furnish;
+pub mod http;
 mod input;
 mod install;
 mod link;
@@ -14,6 +17,7 @@ mod outside;
 pub mod parse;
 mod server;
 mod settings;
+pub mod web;
 pub mod windows;
 
 use std::path::PathBuf;

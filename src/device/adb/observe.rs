@@ -14,6 +14,7 @@ use super::dialogs::{self, Answer};
 use super::log::Story;
 use super::windows::{Component, Windows};
 use crate::device::{DeviceError, Observation, Result, State};
+use crate::screen::web::{self, Source};
 use crate::screen::{Screen, Tree};
 
 /// Two readings closer than a few frames prove nothing.
@@ -24,6 +25,8 @@ const REACTION: Duration = Duration::from_millis(300);
 const DIALOG_REACTION: Duration = Duration::from_secs(2);
 /// After this long a screen that keeps changing is taken as it is.
 const SETTLING: Duration = Duration::from_secs(3);
+/// A WebView tells accessibility of its page only some time after it is first asked.
+const PAGE_REACTION: Duration = Duration::from_secs(1);
 const MAX_DIALOGS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +50,10 @@ struct Sample {
     reading: Reading,
     windows: Windows,
     toast: Option<String>,
+}
+
+fn has_unread_page(tree: &Tree) -> bool {
+    web::sources(tree).any(|source| source == Source::Unread)
 }
 
 impl AdbDevice {
@@ -107,11 +114,13 @@ impl AdbDevice {
                 Some(seen) => {
                     let since = steady.take().filter(|(steady, _)| *steady == seen).map_or(now, |(_, since)| since);
                     let is_news = self.seen.as_ref() != Some(&seen);
+                    let has_unread_page = seen.screen().is_some_and(|screen| has_unread_page(&screen.elements));
+                    let awaits_page = self.pages.is_busy || has_unread_page && is_news && now < since + PAGE_REACTION;
                     // An app that restarts itself shows what lies below it for a moment.
                     let hold = if is_news && matches!(seen, Seen::Outside(_)) { REACTION } else { READING_GAP };
                     let has_reacted = is_news || self.acted.is_none_or(|acted| now >= acted + reaction);
                     // `uiautomator dump` has itself waited for a second of stillness.
-                    observation.settled = has_reacted && (self.agent.is_none() || now >= since + hold);
+                    observation.settled = has_reacted && !awaits_page && (self.agent.is_none() || now >= since + hold);
                     if observation.settled || now >= *first_seen.get_or_insert(now) + SETTLING {
                         return self.unless_asleep(seen).await;
                     }
@@ -172,7 +181,17 @@ impl AdbDevice {
             Backend::Stock(_) => (backend.read().await?, dumpsys.await?, None),
         };
         self.log.catch_up(&self.link).await?;
-        Ok(Sample { reading, windows: Windows::parse(&dumpsys), toast })
+        Ok(Sample { reading: self.with_pages(reading).await, windows: Windows::parse(&dumpsys), toast })
+    }
+
+    pub(super) async fn with_pages(&mut self, mut reading: Reading) -> Reading {
+        let pid = self.log.story().main_pid();
+        if let (Reading::Window(tree), Some(pid)) = (&mut reading, pid)
+            && tree[0].package == self.package
+        {
+            self.problems.extend(self.pages.fill(tree, pid).await);
+        }
+        reading
     }
 
     /// None in the middle of a transition.

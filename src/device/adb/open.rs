@@ -1,18 +1,16 @@
 //! Taking devices for a run: locking them, checking them, and choosing one backend for all.
 
-use std::fs::{self, File, TryLockError};
-
-use anyhow::{Context, bail};
+use anyhow::Context;
 use futures::future::join_all;
 
 use super::agent::{self, Agent};
+use super::claim::Claim;
 use super::device::AdbDevice;
 use super::link::Link;
 use super::log::Log;
 use super::settings::Settings;
 use super::{Options, Server, parse};
 use crate::device::{Device, DeviceError, Notice, Result};
-use crate::{cache, text};
 
 const LOW_BATTERY: u32 = 15;
 
@@ -44,37 +42,34 @@ pub async fn open_all(phones: &[(Server, String)], options: &Options) -> Vec<Res
 }
 
 async fn take(server: &Server, serial: &str, options: &Options) -> Result<AdbDevice> {
-    let tell = |message| (options.notify)(Notice::Message(format!("{serial}: {message}")));
-    let refused = |error: anyhow::Error| DeviceError::Refused(format!("{error:#}"));
-    let link = server.reach(serial).await.map_err(refused)?;
-    let lock = lock(&link).map_err(refused)?;
+    let link = server.reach(serial).await.map_err(|error| DeviceError::Refused(format!("{error:#}")))?;
     let build = link.describe().await?;
+    let claim = Claim::take(&link).await?;
+    match ready(&link, options).await {
+        Ok(log) => Ok(AdbDevice::new(link, build, options.clone(), log, claim)),
+        Err(error) => {
+            let _ = claim.release(&link).await;
+            Err(error)
+        }
+    }
+}
+
+async fn ready(link: &Link, options: &Options) -> Result<Log> {
+    let serial = &link.serial;
+    let tell = |message| (options.notify)(Notice::Message(format!("{serial}: {message}")));
     if options.reboot {
         (options.notify)(Notice::Status(format!("Rebooting {serial}")));
         link.reboot().await?;
     } else {
         link.await_boot(tokio::time::Instant::now() + link.patience() * 6).await?;
     }
-    if Settings::recover(&link).await? {
+    if Settings::recover(link).await? {
         tell("restored the settings that an earlier run left changed".to_owned());
     }
     if let Some(level @ ..LOW_BATTERY) = parse::battery_level(&link.shell("dumpsys battery").await?) {
         tell(format!("its battery is at {level}%, and saving power changes how apps look and run"));
     }
-    let log = Log::follow(&link, "").await?;
-    Ok(AdbDevice::new(link, build, options.clone(), log, lock))
-}
-
-fn lock(link: &Link) -> anyhow::Result<File> {
-    let folder = cache::root()?.join("phones");
-    let name = text::digest([&link.server.to_string(), &link.serial], 16);
-    let file = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(format!("{name}.lock"))));
-    let file = file.with_context(|| format!("cannot write to {}; set LOCKSTEP_CACHE", folder.display()))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!("{} is in use by another run of Lockstep", link.serial),
-        Err(TryLockError::Error(error)) => Err(error).context("cannot lock the device"),
-    }
+    Log::follow(link, "").await
 }
 
 async fn start_agents(devices: &mut [Result<AdbDevice>], options: &Options) -> anyhow::Result<()> {

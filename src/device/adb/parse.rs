@@ -45,6 +45,19 @@ pub fn battery_level(dumpsys_battery: &str) -> Option<u32> {
     number(dumpsys_battery, "level:")
 }
 
+/// Android counts an app's battery use only while no charger feeds the phone.
+pub fn on_battery(dumpsys_battery: &str) -> bool {
+    dumpsys_battery.contains(" powered: false") && !dumpsys_battery.contains(" powered: true")
+}
+
+/// Android's estimate for a package since the last charge, from `dumpsys batterystats -c`.
+pub fn battery_mah(batterystats: &str, package: &str) -> Option<f64> {
+    let rows = || batterystats.lines().map(|line| line.trim_end().split(',').collect::<Vec<_>>());
+    let uid = rows().find(|row| matches!(row[..], [_, _, "i", "uid", _, name] if name == package))?[4];
+    let used = rows().find(|row| matches!(row[..], [_, own, "l", "pwi", "uid", _, ..] if own == uid));
+    used.map_or(Some(0.0), |row| row[5].parse().ok())
+}
+
 pub fn keyboard_shown(dumpsys_input_method: &str) -> bool {
     dumpsys_input_method.contains("mInputShown=true")
 }
@@ -99,6 +112,16 @@ mod tests {
         assert!(am_failure("Security exception: Permission Denial: starting Intent").is_some());
         assert!(am_failure("Exception occurred while executing 'start':\njava.lang.SecurityException: no").is_some());
         assert_eq!(am_failure("Starting: Intent { cmp=a/.Exception }\nWarning: Activity not started, its task"), None);
+    }
+
+    #[test]
+    fn battery_use_is_found_by_the_packages_uid() {
+        let rows = "9,0,i,uid,10071,a.b\n9,0,i,uid,10072,a.b.c\n9,10072,l,pwi,uid,0.25,0\n9,0,l,pwi,scrn,9.5,1\n";
+        assert_eq!(["a.b.c", "a.b", "d"].map(|package| battery_mah(rows, package)), [Some(0.25), Some(0.0), None]);
+        assert!(
+            on_battery("AC powered: false\n USB powered: false")
+                && !on_battery("AC powered: false\n USB powered: true")
+        );
     }
 
     #[test]

@@ -12,6 +12,7 @@ use tokio::net::TcpStream;
 use tokio::process::Command;
 use tokio::time::timeout;
 
+use super::claim::Claim;
 use super::link::Link;
 use super::{install, parse};
 use crate::device::DeviceInfo;
@@ -49,7 +50,7 @@ impl Server {
 
     pub fn at(host_and_port: impl AsRef<str>) -> Server {
         let address = host_and_port.as_ref();
-        // One spelling, because a phone's lock is named after its server.
+        // One spelling, by which a server on this machine is known.
         let address = address.strip_prefix("localhost:").map_or(address.to_owned(), |port| format!("127.0.0.1:{port}"));
         Server { address, patience: patience_from_env().unwrap_or(DEFAULT_PATIENCE) }
     }
@@ -75,6 +76,11 @@ impl Server {
 
     pub async fn is_installed(&self, serial: &str, package: &str) -> Result<bool> {
         Ok(!install::paths(&self.reach(serial).await?, package).await?.is_empty())
+    }
+
+    /// Fails if another run has the device now.
+    pub async fn check_free(&self, serial: &str) -> Result<()> {
+        Ok(Claim::check_free(&self.reach(serial).await?).await?)
     }
 
     /// Copies an installed app's APKs into a folder. The base comes first.

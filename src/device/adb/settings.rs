@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::link::{Link, quote};
+use super::link::{Link, command, quote};
 use super::parse;
 use crate::device::{Conditions, DeviceError, DeviceInfo, Result};
 
@@ -13,13 +13,19 @@ pub const RESTORE_SCRIPT: &str = "/data/local/tmp/lockstep-restore.sh";
 const HEADER: &str = "# Lockstep restore script, format 1";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Setting {
+pub enum Setting {
     /// A table and a key of `settings`.
     Stored(&'static str, &'static str),
     /// `size` or `density`.
     Display(&'static str),
     Night,
     LocaleOf(String),
+    /// Like `Stored`, for one that the run's environment names.
+    Seeded(String, String),
+    /// A right of the shell's, and the mode that it has until it is set.
+    AppOp(&'static str, &'static str),
+    /// The switch for all location services.
+    Location,
 }
 
 const FONT: Setting = Setting::Stored("system", "font_scale");
@@ -27,17 +33,28 @@ const AUTO_ROTATE: Setting = Setting::Stored("system", "accelerometer_rotation")
 const ROTATION: Setting = Setting::Stored("system", "user_rotation");
 const SCREEN_TIMEOUT: Setting = Setting::Stored("system", "screen_off_timeout");
 const ANIMATIONS: [&str; 3] = ["window_animation_scale", "transition_animation_scale", "animator_duration_scale"];
+pub const WRITE_SMS: Setting = Setting::AppOp("WRITE_SMS", "ignore");
+pub const MOCK_LOCATION: Setting = Setting::AppOp("MOCK_LOCATION", "deny");
+
+/// Whether a run sets this key itself, or would lose the device with it.
+pub fn is_reserved(key: &str) -> bool {
+    let is_ours = |setting: &Setting| matches!(setting, Setting::Stored(_, own) if *own == key);
+    [FONT, AUTO_ROTATE, ROTATION, SCREEN_TIMEOUT].iter().any(is_ours)
+        || ANIMATIONS.contains(&key)
+        || ["adb_enabled", "adb_wifi_enabled", "development_settings_enabled"].contains(&key)
+}
 
 impl Setting {
-    /// What the user calls it. None for one that is only a convenience, whose refusal does not stop a run.
-    fn option(&self) -> Option<&'static str> {
-        match *self {
-            Setting::Stored(_, "font_scale") => Some("font"),
-            Setting::Stored(_, "user_rotation") => Some("rotation"),
-            Setting::Stored(..) => None,
-            Setting::Display(name) => Some(name),
-            Setting::Night => Some("night"),
-            Setting::LocaleOf(_) => Some("locale"),
+    /// What the user calls it.
+    fn name(&self) -> &str {
+        match self {
+            Setting::Stored(_, "font_scale") => "font",
+            Setting::Stored(_, "user_rotation") => "rotation",
+            Setting::Stored(_, name) | Setting::Display(name) | Setting::AppOp(name, _) => name,
+            Setting::Seeded(_, key) => key,
+            Setting::Night => "night",
+            Setting::LocaleOf(_) => "locale",
+            Setting::Location => "location",
         }
     }
 
@@ -48,6 +65,9 @@ impl Setting {
             Setting::Display(name) => format!("wm {name}"),
             Setting::Night => "cmd uimode night".into(),
             Setting::LocaleOf(package) => format!("cmd locale get-app-locales {}", quote(package)),
+            Setting::Seeded(table, key) => command(["settings", "get", table, key]),
+            Setting::AppOp(name, _) => format!("appops get com.android.shell {name}"),
+            Setting::Location => "cmd location is-location-enabled".into(),
         };
         let output = link.shell(&command).await?;
         let value = match self {
@@ -59,6 +79,12 @@ impl Setting {
             }
             Setting::Night => parse::field(&output, "Night mode:"),
             Setting::LocaleOf(_) => output.trim().rsplit_once(" are [").and_then(|(_, list)| list.strip_suffix(']')),
+            Setting::Seeded(..) => output.lines().last().filter(|_| !output.contains("Exception")),
+            Setting::AppOp(name, unset) => {
+                let mode = parse::field(&output, &format!("{name}:")).and_then(|mode| mode.split(';').next());
+                mode.or(output.contains("No operations").then_some(unset))
+            }
+            Setting::Location => Some(output.trim()).filter(|state| state.parse::<bool>().is_ok()),
         };
         let unreadable = || DeviceError::Refused(format!("`{command}` printed \"{}\"", first_line(&output)));
         value.map(str::to_owned).ok_or_else(unreadable)
@@ -73,6 +99,10 @@ impl Setting {
             }
             (Setting::Stored(table, key), _) => format!("settings put {table} {key} {}", quote(value)),
             (Setting::Display(name), _) => format!("wm {name} {}", quote(value)),
+            (Setting::Seeded(table, key), "null") => command(["settings", "delete", table, key]),
+            (Setting::Seeded(table, key), _) => command(["settings", "put", table, key, value]),
+            (Setting::AppOp(name, _), _) => command(["appops", "set", "com.android.shell", name, value]),
+            (Setting::Location, _) => command(["cmd", "location", "set-location-enabled", value]),
             (Setting::Night, _) => format!("cmd uimode night {}", quote(value)),
             (Setting::LocaleOf(package), "") => format!("cmd locale set-app-locales {}", quote(package)),
             (Setting::LocaleOf(package), _) => {
@@ -98,7 +128,7 @@ impl Setting {
         if took {
             return Ok(());
         }
-        let name = self.option().unwrap_or("a setting");
+        let name = self.name();
         let said = if output.contains("Exception") { format!(" ({})", first_line(&output)) } else { String::new() };
         Err(DeviceError::Refused(format!("it would not set {name} to {value}, and kept {now}{said}")))
     }
@@ -114,6 +144,8 @@ pub struct Settings {
     own: BTreeMap<Setting, String>,
     /// Those that may differ from it, with the value that they are known to have.
     changed: BTreeMap<Setting, Option<String>>,
+    /// Commands that remove what was added to the device.
+    removals: Vec<String>,
     follows_sensor: bool,
 }
 
@@ -121,7 +153,7 @@ impl Settings {
     /// Undoes what a killed run left behind. True if there was something.
     pub async fn recover(link: &Link) -> Result<bool> {
         let script = format!("cat {RESTORE_SCRIPT} && sh {RESTORE_SCRIPT}");
-        Ok(link.shell_within(link.patience() * 3, &script).await?.contains(HEADER))
+        Ok(link.shell_within(link.patience() * 15, &script).await?.contains(HEADER))
     }
 
     /// Keeps the screen on, still and free of animations. Returns what the device refused.
@@ -170,8 +202,13 @@ impl Settings {
     /// A locale belongs to an installed app, and goes when its data is cleared.
     pub async fn apply_locale(&mut self, link: &Link, package: &str, locale: Option<String>) -> Result<()> {
         let setting = Setting::LocaleOf(package.into());
-        self.changed.entry(setting.clone()).and_modify(|known| *known = None);
+        self.doubt(&setting);
         self.set(link, setting, locale).await
+    }
+
+    /// For a setting that something else may have changed, so that the next `set` really writes it.
+    pub fn doubt(&mut self, setting: &Setting) {
+        self.changed.entry(setting.clone()).and_modify(|known| *known = None);
     }
 
     /// For an app that is being removed.
@@ -190,7 +227,7 @@ impl Settings {
     }
 
     /// None is the device's own value.
-    async fn set(&mut self, link: &Link, setting: Setting, value: Option<String>) -> Result<()> {
+    pub async fn set(&mut self, link: &Link, setting: Setting, value: Option<String>) -> Result<()> {
         if value.is_none() && !self.changed.contains_key(&setting) {
             return Ok(());
         }
@@ -207,17 +244,33 @@ impl Settings {
             return Ok(());
         }
         if !self.changed.contains_key(&setting) {
-            let undo = self.changed.keys().chain([&setting]).map(|setting| setting.write_command(&self.own[setting]));
-            let lines: Vec<_> =
-                [HEADER.into()].into_iter().chain(undo).chain([format!("rm {RESTORE_SCRIPT}\n")]).collect();
-            // A write that fails removes its file, so the old script is replaced only by a whole new one.
-            link.push(lines.join("\n").as_bytes(), &format!("{RESTORE_SCRIPT}.new")).await?;
-            link.shell(&format!("mv {RESTORE_SCRIPT}.new {RESTORE_SCRIPT}")).await?;
+            self.write_script(link, Some(&setting)).await?;
         }
         self.changed.insert(setting.clone(), None);
         setting.write(link, &value).await?;
         self.changed.insert(setting, Some(value));
         Ok(())
+    }
+
+    /// Comes before anything is added, and again after it is removed.
+    pub async fn note_removals(&mut self, link: &Link, removals: Vec<String>) -> Result<()> {
+        let is_more = removals.iter().any(|removal| !self.removals.contains(removal));
+        self.removals = removals;
+        match self.write_script(link, None).await {
+            // With its storage full a device keeps the old script, which does all of this and more.
+            Err(DeviceError::Refused(_)) if !is_more => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// Removals come first, since they need the rights that the rest takes away.
+    async fn write_script(&self, link: &Link, next: Option<&Setting>) -> Result<()> {
+        let undo = self.changed.keys().chain(next).map(|setting| setting.write_command(&self.own[setting]));
+        let lines = [HEADER.into()].into_iter().chain(self.removals.iter().cloned()).chain(undo);
+        let lines: Vec<_> = lines.chain([format!("rm {RESTORE_SCRIPT}\n")]).collect();
+        // A write that fails removes its file, so the old script is replaced only by a whole new one.
+        link.push(lines.join("\n").as_bytes(), &format!("{RESTORE_SCRIPT}.new")).await?;
+        link.shell(&format!("mv {RESTORE_SCRIPT}.new {RESTORE_SCRIPT}")).await.map(drop)
     }
 
     /// Restores all that it can. The script stays on the device unless that was everything.
@@ -231,6 +284,9 @@ impl Settings {
             }
         }
         outcome?;
-        link.shell(&format!("rm -f {RESTORE_SCRIPT}")).await.map(drop)
+        if self.removals.is_empty() {
+            link.shell(&format!("rm -f {RESTORE_SCRIPT}")).await?;
+        }
+        Ok(())
     }
 }

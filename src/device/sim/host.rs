@@ -16,6 +16,7 @@ use super::Options;
 use super::confine::{Allowance, confine};
 use super::toolchain::{Toolchain, source_version};
 use crate::app::App;
+use crate::device::environment::Item;
 use crate::device::{Conditions, DeviceError, Result};
 use crate::{cache, process, text};
 
@@ -130,6 +131,10 @@ impl Host {
         };
         self.child.start_kill().ok();
         Err(DeviceError::Lost(cause))
+    }
+
+    pub async fn furnish(&mut self, items: &[Item]) -> Result<()> {
+        self.request(&json!({"op": "furnish", "items": items})).await.map(drop)
     }
 
     /// Ends the JVM, and keeps the classes that it translated for the next run of this app.

@@ -21,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 pub use toolchain::{Toolchain, is_downloaded, source_version};
 
+use super::environment::{Item, Refusal};
 use super::{
     Conditions, Data, Device, DeviceError, DeviceInfo, DeviceKind, Input, Notify, Observation, Permissions, Resources,
     Result, RuleHit, State,
@@ -42,6 +43,7 @@ pub struct SimDevice {
     options: Options,
     target_sdk: Option<u32>,
     conditions: Conditions,
+    items: Vec<Item>,
     app: Option<App>,
     /// Absent until an app is installed, and after a host had to exit to end its app.
     host: Option<Host>,
@@ -67,6 +69,7 @@ impl SimDevice {
             options,
             target_sdk,
             conditions: Conditions::default(),
+            items: Vec::new(),
             app: None,
             host: None,
             folder,
@@ -79,7 +82,11 @@ impl SimDevice {
             None => {
                 let app = self.app.as_ref().ok_or_else(|| DeviceError::Refused("no app is installed".into()))?;
                 let (api, folder, target_sdk) = (self.info.api, self.folder.path(), self.target_sdk);
-                Host::boot(Boot { api, app, folder, target_sdk, conditions: &self.conditions }, &self.options).await?
+                let mut host =
+                    Host::boot(Boot { api, app, folder, target_sdk, conditions: &self.conditions }, &self.options)
+                        .await?;
+                host.furnish(&self.items).await?;
+                host
             }
         };
         Ok(self.host.insert(host))
@@ -162,6 +169,14 @@ impl Device for SimDevice {
             self.tell(json!({"op": "configure", "conditions": conditions})).await?;
         }
         Ok(())
+    }
+
+    async fn furnish(&mut self, items: &[Item]) -> Result<Vec<Refusal>> {
+        self.items = items.to_vec();
+        if let Some(host) = &mut self.host {
+            host.furnish(items).await?;
+        }
+        Ok(Vec::new())
     }
 
     async fn perform(&mut self, input: &Input) -> Result<()> {

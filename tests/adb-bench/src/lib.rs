@@ -4,6 +4,7 @@
 //! sent ever runs on this machine.
 
 mod agent;
+mod browser;
 mod commands;
 mod fault;
 mod hierarchy;
@@ -20,6 +21,7 @@ mod wire;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use browser::Web;
 pub use fault::{Fault, Quirk};
 pub use phone::Phone;
 pub use recording::Recording;
@@ -35,6 +37,8 @@ pub struct Config {
     pub stillness: Duration,
     /// What every app shows. Without it, apps really run, on the simulated device.
     pub recording: Option<Recording>,
+    /// Makes every app a WebView instead.
+    pub web: Option<Web>,
     pub quirks: Vec<Quirk>,
 }
 

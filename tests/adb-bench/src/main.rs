@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use adb_bench::{Bench, Config, Fault, Quirk, Recording};
+use adb_bench::{Bench, Config, Fault, Quirk, Recording, Web};
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use lockstep::device::sim;
@@ -23,6 +23,9 @@ struct Args {
     /// Play the UI dumps in this folder or, with no folder, a few built-in screens
     #[arg(long, value_name = "FOLDER")]
     screens: Option<Option<PathBuf>>,
+    /// Make every app a WebView that allows debugging and shows this HTML file, in headless Chromium
+    #[arg(long, value_name = "FILE", conflicts_with = "screens")]
+    web: Option<PathBuf>,
     #[arg(long, value_enum)]
     quirk: Vec<Quirk>,
     /// Fail as the Nth input arrives, such as unplugged@12
@@ -45,6 +48,7 @@ async fn main() -> Result<()> {
         latency: Duration::from_millis(args.latency_ms),
         stillness: Duration::from_millis(args.stillness_ms),
         recording: recording.transpose()?,
+        web: args.web.map(|page| Web { page, devtools: true, accessibility: true }),
         quirks: args.quirk,
     };
     let bench = Bench::start(config, args.port).await?;

@@ -1,12 +1,15 @@
 //! The phone's state apart from its screen: files, settings, the cable, and a record of what it was sent.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use lockstep::device::environment::Item;
 use lockstep::device::{Conditions, Input};
 use tokio::sync::watch;
 
+use crate::commands::content::Providers;
+use crate::commands::location::{self, TestProviders};
 use crate::logd::Logd;
 use crate::stage::Stage;
 use crate::view::Alert;
@@ -32,7 +35,11 @@ pub struct Phone {
 #[derive(Default)]
 pub(crate) struct System {
     pub files: BTreeMap<String, Vec<u8>>,
-    /// By "TABLE KEY", and also "wm size", "wm density", "night" and "locale PACKAGE".
+    /// Those in shared storage.
+    pub folders: BTreeSet<String>,
+    pub providers: Providers,
+    pub test_providers: TestProviders,
+    /// By "TABLE KEY", and also "wm size", "wm density", "night", "location", "appop NAME" and "locale PACKAGE".
     pub settings: BTreeMap<String, String>,
     /// The APKs written to each install session, and its options.
     pub sessions: BTreeMap<u32, (Vec<Vec<u8>>, Vec<String>)>,
@@ -56,8 +63,22 @@ impl System {
         if self.suffers(Fault::FullStorage) {
             return Err("No space left on device");
         }
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        self.folders.extend(folders.filter(|folder| folder.starts_with("/sdcard/")).map(String::from));
         self.files.insert(path.into(), bytes);
         Ok(())
+    }
+
+    /// The phone's data, as an app would find it.
+    pub fn items(&self) -> Vec<Item> {
+        let files = self.files.iter().filter_map(|(path, bytes)| {
+            Some(Item::File { path: path.strip_prefix("/sdcard/")?.into(), bytes: bytes.as_slice().into() })
+        });
+        let settings = self.settings.iter().filter_map(|(key, value)| {
+            let (table, name) = key.split_once(' ')?;
+            Some(Item::Setting { table: table.into(), name: name.into(), value: value.clone() })
+        });
+        self.providers.items().into_iter().chain(location::position(self)).chain(settings).chain(files).collect()
     }
 
     pub fn new_pid(&mut self) -> u32 {
@@ -108,12 +129,19 @@ impl Phone {
             ("system user_rotation", "0"),
             ("system screen_off_timeout", "30000"),
             ("night", "no"),
+            ("location", "false"),
         ];
         let settings = settings.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
         let log = Arc::new(Logd::new(config.quirks.contains(&Quirk::SilentLog)));
         Phone {
             stage: tokio::sync::Mutex::new(Stage::new(config.clone(), log.clone())),
-            system: Mutex::new(System { settings, asleep: true, locked: true, ..System::default() }),
+            system: Mutex::new(System {
+                settings,
+                folders: ["/sdcard/Download".into()].into(),
+                asleep: true,
+                locked: true,
+                ..System::default()
+            }),
             cable: watch::Sender::new(()),
             agent: watch::Sender::new(None),
             inputs: watch::Sender::new(Vec::new()),
@@ -154,7 +182,7 @@ impl Phone {
         self.system().commands.clone()
     }
 
-    /// All that a client could leave behind: settings, files, apps and the agent.
+    /// All that a client could leave behind: settings, files, rows, apps and the agent.
     pub async fn footprint(&self) -> Vec<String> {
         let apps: Vec<_> = self.stage.lock().await.apps.keys().map(|package| format!("app {package}")).collect();
         let system = self.system();
@@ -162,7 +190,9 @@ impl Phone {
         let settings = system.settings.iter().filter(|(key, value)| !(key.ends_with("_scale") && *value == "1.0"));
         let settings = settings.map(|(key, value)| format!("{key}={value}"));
         let agent = self.agent.borrow().map(|_| "agent".to_owned());
-        settings.chain(system.files.keys().cloned()).chain(apps).chain(agent).collect()
+        let rows = system.providers.tables.values().flatten().map(|row| format!("{row:?}"));
+        let names = system.files.keys().chain(&system.folders).chain(system.test_providers.keys()).cloned();
+        settings.chain(names).chain(rows).chain(apps).chain(agent).collect()
     }
 
     /// Passes changed settings on to the screen.
@@ -229,6 +259,7 @@ impl Phone {
         {
             let mut system = self.system();
             system.boots += 1;
+            system.test_providers.clear();
             (system.booted_at, system.locked) = (Some(Instant::now() + BOOT), true);
         }
         self.unplug().await

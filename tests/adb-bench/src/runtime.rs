@@ -1,15 +1,17 @@
-//! What runs an installed app: the simulated device, or a recording.
+//! What runs an installed app: the simulated device, a recording, or a browser.
 
 use std::sync::Arc;
 
 use image::RgbaImage;
 use lockstep::app::App;
+use lockstep::device::environment::Item;
 use lockstep::device::sim::{Boot, DeviceFolder, Host, Options};
 use lockstep::device::{Conditions, Input, Permissions, Result};
 use lockstep::screen::{Rect, Tree, dump};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::browser::Browser;
 use crate::recording::Player;
 
 /// An observation, as docs/host-protocol.md describes it.
@@ -37,12 +39,15 @@ pub struct Report {
 pub enum Runtime {
     Simulated(Box<Simulated>),
     Recorded(Box<Player>),
+    Browser(Box<Browser>),
 }
 
 pub struct Simulated {
     api: u32,
     app: App,
     conditions: Conditions,
+    /// What the host has been given of the phone's data.
+    items: Vec<Item>,
     host: Option<Host>,
     folder: DeviceFolder,
 }
@@ -50,7 +55,7 @@ pub struct Simulated {
 impl Simulated {
     pub fn new(api: u32, app: App) -> Simulated {
         let folder = DeviceFolder::new().expect("the cache can be written");
-        Simulated { api, app, conditions: Conditions::default(), host: None, folder }
+        Simulated { api, app, conditions: Conditions::default(), items: Vec::new(), host: None, folder }
     }
 
     /// Starts a host for this build, on whatever data the folder holds.
@@ -74,8 +79,10 @@ impl Simulated {
                 let Simulated { api, app, conditions, folder, .. } = self;
                 let boot = Boot { api: *api, app, folder: folder.path(), target_sdk: None, conditions };
                 let notify = Arc::new(drop);
-                Host::boot(boot, &Options { permissions: Permissions::Ask, confined: true, network: false, notify })
-                    .await?
+                let options = Options { permissions: Permissions::Ask, confined: true, network: false, notify };
+                let mut host = Host::boot(boot, &options).await?;
+                host.furnish(&self.items).await?;
+                host
             }
         };
         let answer = host.request(&request).await?;
@@ -96,6 +103,7 @@ impl Runtime {
         match self {
             Runtime::Simulated(device) => drop(device.ask(json!(input)).await),
             Runtime::Recorded(player) => player.perform(input),
+            Runtime::Browser(browser) => browser.perform(input).await.expect("Chromium answers"),
         }
     }
 
@@ -103,6 +111,7 @@ impl Runtime {
         match self {
             Runtime::Simulated(device) => drop(device.ask(json!({"op": if clear { "clear" } else { "stop" }})).await),
             Runtime::Recorded(player) => player.stop(clear),
+            Runtime::Browser(browser) => browser.stop(),
         }
     }
 
@@ -112,8 +121,17 @@ impl Runtime {
                 device.conditions = conditions.clone();
                 device.ask(json!({"op": "configure", "conditions": conditions})).await;
             }
-            Runtime::Simulated(_) => {}
+            Runtime::Simulated(_) | Runtime::Browser(_) => {}
             Runtime::Recorded(player) => player.conditions = conditions.clone(),
+        }
+    }
+
+    pub async fn furnish(&mut self, items: Vec<Item>) {
+        if let Runtime::Simulated(device) = self
+            && device.items != items
+        {
+            device.ask(json!({"op": "furnish", "items": items})).await;
+            device.items = items;
         }
     }
 
@@ -121,6 +139,7 @@ impl Runtime {
         let device = match self {
             Runtime::Simulated(device) => device,
             Runtime::Recorded(player) => return player.observe(),
+            Runtime::Browser(browser) => return browser.observe().await.expect("Chromium answers"),
         };
         let mut report: Report = serde_json::from_value(device.ask(json!({"op": "observe"})).await).unwrap();
         report.tree = report.hierarchy.take().and_then(|xml| dump::parse(&xml).ok()).unwrap_or_default();
@@ -132,7 +151,11 @@ impl Runtime {
 
     /// None when nothing is really drawn.
     pub async fn screenshot(&mut self) -> Option<RgbaImage> {
-        let Runtime::Simulated(device) = self else { return None };
+        let device = match self {
+            Runtime::Simulated(device) => device,
+            Runtime::Recorded(_) => return None,
+            Runtime::Browser(browser) => return browser.screenshot().await.ok(),
+        };
         device.host.as_ref()?.greeting["pixels"].as_bool().filter(|&pixels| pixels)?;
         let size = device.ask(json!({"op": "screenshot"})).await;
         let pixels = std::fs::read(device.folder.path().join("screen.rgba")).ok()?;

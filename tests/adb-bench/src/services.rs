@@ -1,4 +1,4 @@
-//! What a stream can be opened to: the three kinds of shell, file transfer, the agent's port, and reboot.
+//! What a stream can be opened to: the three kinds of shell, file transfer, the agent's port, DevTools, and reboot.
 
 use std::io;
 use std::time::Duration;
@@ -7,12 +7,13 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, DuplexStream, duplex, sp
 use tokio::sync::mpsc::unbounded_channel;
 
 use crate::shell::{Process, Sink};
-use crate::{Fault, Phone, agent};
+use crate::{Fault, Phone, agent, browser};
 
 pub enum Service {
     Shell(Framing, String),
     Sync,
     Agent,
+    DevTools(u16),
     Reboot,
 }
 
@@ -27,7 +28,7 @@ pub enum Framing {
 }
 
 impl Service {
-    pub fn named(name: &str, phone: &Phone) -> Option<Service> {
+    pub async fn named(name: &str, phone: &Phone) -> Option<Service> {
         let (kind, argument) = name.split_once(':')?;
         let is_old = phone.config.api < 24;
         let shell = |framing| Some(Service::Shell(framing, argument.into()));
@@ -39,6 +40,10 @@ impl Service {
             }
             "sync" => Some(Service::Sync),
             "tcp" => phone.agent.borrow().filter(|(_, port)| argument.parse() == Ok(*port)).map(|_| Service::Agent),
+            "localabstract" => {
+                let pid = argument.strip_prefix("webview_devtools_remote_")?.parse().ok()?;
+                phone.stage.lock().await.devtools_port(pid).map(Service::DevTools)
+            }
             "reboot" => Some(Service::Reboot),
             _ => None,
         }
@@ -50,6 +55,7 @@ impl Service {
             Service::Shell(framing, script) => shell(phone, framing, &script, stream).await,
             Service::Sync => sync(phone, stream).await,
             Service::Agent => agent::serve(phone, stream).await,
+            Service::DevTools(port) => browser::serve(port, stream).await,
             Service::Reboot => {
                 // The old boot goes on answering for a while.
                 tokio::time::sleep(Duration::from_millis(300)).await;

@@ -86,6 +86,12 @@ impl Stage {
         Some(&mut self.apps.get_mut(self.current.as_ref()?)?.runtime)
     }
 
+    /// Where the DevTools of the process with this pid can be reached.
+    pub fn devtools_port(&mut self, pid: u32) -> Option<u16> {
+        self.pid.filter(|own| *own == pid)?;
+        if let Runtime::Browser(browser) = self.runtime()? { browser.devtools_port() } else { None }
+    }
+
     pub async fn view(&mut self) -> View {
         let stood = self.refreshed.elapsed();
         if self.pid.is_some() && self.alert.is_none() && self.stuck.is_none() && (stood > FRESHNESS || self.is_restless)

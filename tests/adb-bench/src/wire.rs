@@ -132,7 +132,7 @@ async fn stream(
     if !phone.config.latency.is_zero() {
         tokio::time::sleep(phone.config.latency).await;
     }
-    let Some(service) = Service::named(&name, &phone) else {
+    let Some(service) = Service::named(&name, &phone).await else {
         return outbox.send(b"CLSE", [0, ids[1]], &[]);
     };
     outbox.send(b"OKAY", ids, &[]);

@@ -15,6 +15,9 @@ pub async fn run(process: &Process<'_>, args: &[&str]) -> u8 {
             process.phone.stage.lock().await.stop(package, false).await;
             0
         }
+        ["broadcast", "-a", "android.intent.action.MEDIA_SCANNER_SCAN_FILE", "-d", _] => {
+            process.say("Broadcast completed: result=0")
+        }
         [verb @ ("start" | "broadcast"), args @ ..] => match intent(args) {
             Some((package, intent)) if *verb == "start" => start(process, &package, intent, args.contains(&"-W")).await,
             Some((package, intent)) => broadcast(process, &package, intent).await,
@@ -59,6 +62,10 @@ async fn start(process: &Process<'_>, package: &str, intent: Intent, waits: bool
         None if app.is_none() => "Error: Activity not started, unable to resolve Intent".into(),
         _ => {
             let conditions = process.phone.system().conditions(package);
+            let items = process.phone.system().items();
+            if let Some(installed) = stage.apps.get_mut(package) {
+                installed.runtime.furnish(items).await;
+            }
             stage.start(package, Input::Start { intent }, conditions).await;
             let (activity, ms) = (stage.view().await.activity, began.elapsed().as_millis());
             let (state, this) = if process.api >= 29 {

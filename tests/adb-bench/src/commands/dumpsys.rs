@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lockstep::screen::Rect;
 
-use super::screen;
+use super::{location, screen};
 use crate::shell::Process;
 use crate::view::View;
 
@@ -21,6 +21,7 @@ pub async fn run(process: &Process<'_>, args: &[&str]) -> u8 {
         ["activity", "activities"] => activities(&view, locked, api),
         ["power"] => format!("Power Manager State:\n  mWakefulness={}", if asleep { "Asleep" } else { "Awake" }),
         ["input_method"] => format!("Current Input Method Manager state:\n  mInputShown={}", view.keyboard.is_some()),
+        ["location"] => location::dump(&phone.system()),
         ["battery"] => "Current Battery Service state:\n  USB powered: true\n  level: 80\n  scale: 100".into(),
         [report @ ("meminfo" | "gfxinfo"), wanted] => {
             let stage = phone.stage.lock().await;

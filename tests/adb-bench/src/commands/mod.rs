@@ -1,12 +1,15 @@
 //! The commands that the phone's shell knows, each in its level's own words.
 
 mod am;
+pub mod content;
 mod dumpsys;
+pub mod location;
 mod pm;
 pub mod screen;
 mod settings;
 
 use lockstep::device::sim;
+use md5::{Digest, Md5};
 use tokio::io::AsyncReadExt;
 
 use crate::shell::Process;
@@ -14,8 +17,10 @@ use crate::{agent, logd};
 
 pub async fn run(process: &mut Process<'_>, words: &[&str]) -> u8 {
     let (phone, api) = (process.phone, process.api);
-    let needs_android =
-        matches!(words[0], "am" | "pm" | "cmd" | "wm" | "settings" | "input" | "dumpsys" | "uiautomator");
+    let needs_android = matches!(
+        words[0],
+        "am" | "pm" | "cmd" | "wm" | "settings" | "input" | "dumpsys" | "uiautomator" | "content" | "appops"
+    );
     if needs_android && !phone.system().is_booted() {
         return process.fail("Error: Could not access the Package Manager.  Is the system running?");
     }
@@ -25,8 +30,11 @@ pub async fn run(process: &mut Process<'_>, words: &[&str]) -> u8 {
         ["cmd", "package", args @ ..] if api >= 24 => pm::run(process, args).await,
         ["cmd", "uimode", "night", args @ ..] if api >= 26 => settings::night(process, args).await,
         ["cmd", "locale", args @ ..] if api >= 33 => settings::locale(process, args).await,
+        ["cmd", "location", args @ ..] if api >= 31 => location::run(process, args),
         ["cmd", service, ..] if api >= 24 => 19 + process.fail(format!("cmd: Can't find service: {service}")),
         ["settings", args @ ..] => settings::stored(process, args).await,
+        ["content", args @ ..] => content::run(process, args),
+        ["appops", args @ ..] if api >= 22 => content::appops(process, args),
         ["wm", args @ ..] => settings::wm(process, args).await,
         ["dumpsys", args @ ..] => dumpsys::run(process, args).await,
         ["input", args @ ..] => screen::input(process, args).await,
@@ -79,6 +87,34 @@ async fn basics(process: &mut Process<'_>, words: &[&str]) -> u8 {
             let moved = files.remove(*from).map(|bytes| files.insert(to.to_string(), bytes));
             moved.map_or_else(|| process.fail(missing(from)), |_| 0)
         }
+        ["set", "-C"] => {
+            process.keeps_files = true;
+            0
+        }
+        ["ls", "-d", paths @ ..] => {
+            let system = phone.system();
+            let exists = |path: &str| system.files.contains_key(path) || system.folders.contains(path);
+            paths
+                .iter()
+                .map(|path| if exists(path) { process.say(path) } else { process.fail(missing(path)) })
+                .max()
+                .unwrap_or(0)
+        }
+        ["rmdir", path] => {
+            let mut system = phone.system();
+            let is_empty =
+                !system.files.keys().chain(&system.folders).any(|inner| inner.starts_with(&format!("{path}/")));
+            if is_empty && system.folders.remove(*path) {
+                0
+            } else {
+                process.fail(format!("rmdir: {path}: not removed"))
+            }
+        }
+        [tool, path] if *tool == if process.api >= 23 { "md5sum" } else { "md5" } => match read(process, path).await {
+            Some(bytes) => process
+                .say(Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "  " + path),
+            None => process.fail(missing(path)),
+        },
         ["grep", wanted] => {
             let mut text = String::new();
             let _ = process.stdin.read_to_string(&mut text).await;

@@ -6,6 +6,7 @@ use lockstep::device::adb::signers_agree;
 use tokio::io::AsyncReadExt;
 
 use crate::Fault;
+use crate::browser::Browser;
 use crate::recording::Player;
 use crate::runtime::{Runtime, Simulated};
 use crate::shell::Process;
@@ -146,6 +147,10 @@ async fn try_install(process: &Process<'_>, apks: Vec<Vec<u8>>, options: &[&str]
     let mut runtime = match (stage.apps.remove(&app.package), &phone.config.recording) {
         (Some(old), _) => old.runtime,
         (None, Some(recording)) => Runtime::Recorded(Box::new(Player::new(recording.clone(), api, app.clone()))),
+        (None, None) if let Some(web) = &phone.config.web => {
+            let browser = Browser::start(web.clone(), app.clone()).await;
+            Runtime::Browser(Box::new(browser.map_err(|error| format!("INSTALL_FAILED_INTERNAL_ERROR: {error}"))?))
+        }
         (None, None) => Runtime::Simulated(Box::new(Simulated::new(api, app.clone()))),
     };
     if let Runtime::Simulated(device) = &mut runtime {

@@ -51,13 +51,25 @@ pub struct Process<'a> {
     pub out: Sink,
     pub err: Sink,
     pub variables: HashMap<String, String>,
+    /// After `set -C`, `>` does not replace a file.
+    pub keeps_files: bool,
     status: u8,
 }
 
 impl<'a> Process<'a> {
     pub fn new(phone: &'a Phone, stdin: Stdin, out: Sink, err: Sink) -> Process<'a> {
         let pid = phone.system().new_pid();
-        Process { phone, api: phone.config.api, pid, stdin, out, err, variables: HashMap::new(), status: 0 }
+        Process {
+            phone,
+            api: phone.config.api,
+            pid,
+            stdin,
+            out,
+            err,
+            variables: HashMap::new(),
+            keeps_files: false,
+            status: 0,
+        }
     }
 
     /// Prints a line, and is the status of success.
@@ -131,7 +143,9 @@ impl<'a> Process<'a> {
             }
         };
         for (path, sink) in files {
-            if let Err(reason) = self.phone.system().write(&path, sink.contents()) {
+            let mut system = self.phone.system();
+            let is_kept = self.keeps_files && system.files.contains_key(&path);
+            if let Err(reason) = if is_kept { Err("File exists") } else { system.write(&path, sink.contents()) } {
                 return self.fail(format!("/system/bin/sh: can't create {path}: {reason}"));
             }
         }

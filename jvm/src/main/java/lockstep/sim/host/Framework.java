@@ -57,7 +57,7 @@ final class Framework {
           android.database.CursorWrapper android.database.sqlite.SQLiteOpenHelper
           android.graphics.drawable.Icon
           android.hardware.display.DisplayManager android.hardware.display.DisplayManagerGlobal
-          android.opengl.GLSurfaceView
+          android.location.LocationManager android.provider.Settings android.opengl.GLSurfaceView
           android.os.AsyncTask android.os.CountDownTimer android.os.Environment android.os.Looper
           android.os.Message android.os.MessageQueue android.os.Messenger android.os.ResultReceiver
           android.os.ServiceManager android.os.SystemClock android.os.Trace

@@ -85,6 +85,7 @@ public final class Host {
         device.act(() -> device.system.configure(conditions));
         device.pass(CONFIGURE_MS);
       }
+      case "furnish" -> device.system.furnishings().set(json.getAsJsonArray("items"));
       case "wait" -> device.pass(json.get("ms").getAsLong());
       case "observe" -> {
         return device.observe();

@@ -1,25 +1,20 @@
 package lockstep.sim.system;
 
 import android.content.ContentProvider;
-import android.content.ContentValues;
 import android.content.pm.ProviderInfo;
-import android.database.Cursor;
 import android.database.IContentObserver;
-import android.database.MatrixCursor;
 import android.net.Uri;
 import android.os.Build;
-import android.os.Bundle;
 import android.os.Handler;
 import android.os.Looper;
 import android.os.RemoteException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Reflect;
 
-/** Finds content providers and tells their observers of changes. The phone's own hold no rows. */
+/** Finds content providers and tells their observers of changes. */
 final class Providers implements Service {
   /** The phone's providers, each with the permission that reading it takes. */
   private static final Map<String, String> BUILT_IN =
@@ -108,7 +103,7 @@ final class Providers implements Service {
       info.packageName = "android";
       info.exported = true;
       info.applicationInfo = system.app().application;
-      builtIn = new Empty();
+      builtIn = new BuiltInProvider(system.furnishings());
       builtIn.attachInfo(system.process().activityThread().getSystemContext(), info);
     }
     if (info == null) {
@@ -136,55 +131,6 @@ final class Providers implements Service {
               + read
               + " or "
               + write);
-    }
-  }
-
-  private static final class Empty extends ContentProvider {
-    @Override
-    public boolean onCreate() {
-      return true;
-    }
-
-    @Override
-    public Cursor query(Uri uri, String[] columns, String selection, String[] args, String order) {
-      String[] names =
-          columns == null
-              ? new String[] {"_id"}
-              : Arrays.stream(columns)
-                  .map(each -> each.replaceAll("(?is).*\\sas\\s+", ""))
-                  .toArray(String[]::new);
-      return new MatrixCursor(names) {
-        /** Asked for all columns, a real provider has whichever ones the app knows of. */
-        @Override
-        public int getColumnIndex(String name) {
-          return Math.max(columns == null ? 0 : -1, super.getColumnIndex(name));
-        }
-      };
-    }
-
-    @Override
-    public String getType(Uri uri) {
-      return null;
-    }
-
-    @Override
-    public Bundle call(String method, String arg, Bundle extras) {
-      return new Bundle();
-    }
-
-    @Override
-    public Uri insert(Uri uri, ContentValues values) {
-      return Uri.withAppendedPath(uri, "1");
-    }
-
-    @Override
-    public int delete(Uri uri, String selection, String[] args) {
-      return 0;
-    }
-
-    @Override
-    public int update(Uri uri, ContentValues values, String selection, String[] args) {
-      return 0;
     }
   }
 }

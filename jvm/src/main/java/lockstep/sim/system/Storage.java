@@ -39,7 +39,7 @@ public final class Storage implements Service {
     return root.resolve("grants");
   }
 
-  private Path shared() {
+  Path shared() {
     return root.resolve("sdcard");
   }
 

@@ -32,6 +32,7 @@ public final class SystemServer {
   private PendingIntents pendingIntents;
   private Providers providers;
   private Jobs jobs;
+  private Furnishings furnishings;
   private AppClient client;
   private long[] disabledCompatChanges = {};
 
@@ -63,6 +64,7 @@ public final class SystemServer {
     pendingIntents = new PendingIntents(this);
     providers = new Providers(this);
     jobs = new Jobs(this);
+    furnishings = new Furnishings(storage.shared());
 
     for (Service service :
         List.of(services, broadcasts, pendingIntents, providers, permissions, activities)) {
@@ -73,6 +75,7 @@ public final class SystemServer {
     binders.serve(storage, "IStorageManager", "IMountService");
     binders.serve(providers, "IContentService");
     binders.serve(jobs, "IJobScheduler");
+    binders.serve(new Locations(furnishings, permissions), "ILocationManager");
     binders.serve(pendingIntents::answerAlarms, "IAlarmManager");
     binders.serve(windows, "IWindowManager", "IWindowSession");
   }
@@ -106,6 +109,7 @@ public final class SystemServer {
   /** Removes the stopped app's data and grants. */
   public void clearData() {
     storage.clear();
+    furnishings.writeFiles();
     permissions.clear();
     packages.clear();
   }
@@ -152,6 +156,10 @@ public final class SystemServer {
 
   public Permissions permissions() {
     return permissions;
+  }
+
+  public Furnishings furnishings() {
+    return furnishings;
   }
 
   public Display display() {
