@@ -14,8 +14,8 @@ from harness import DOWNLOADS, ROOT, Bench, Row
 
 SHOP = ROOT / "example/shop-1.apk"
 UIAUTOMATOR2 = "3.7.1"
-PACE_STEPS = 80
-FOLLOWER_STEPS = 40
+PACE_STEPS = 150
+FOLLOWER_STEPS = 30
 
 # Dumps and taps on each device in turn, and neither waits for a screen nor compares. Prints its steps a second.
 PLAIN_LOOP = r"""
@@ -94,7 +94,7 @@ def private_server(bench: Bench) -> Iterator[Lab]:
 def measure(bench: Bench) -> Iterator[Row]:
     with private_server(bench) as lab:
         with lab.phones([28, 35], latency_ms=50) as serials:
-            ours, theirs = lab.our_pace(serials, PACE_STEPS), lab.plain_pace(serials, PACE_STEPS // 2)
+            ours, theirs = lab.our_pace(serials, PACE_STEPS), lab.plain_pace(serials, PACE_STEPS // 5)
         yield Row("Two phones, 50 ms latency", ours, "A uiautomator2 loop", theirs, "steps/s", at_least=2)
         with lab.phones([34] * 17, latency_ms=100) as serials:
             one, many = (1000 / lab.our_pace(serials[:count], FOLLOWER_STEPS) for count in (2, 17))

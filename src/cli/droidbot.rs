@@ -138,6 +138,7 @@ fn settings(flags: &Flags) -> Result<Settings> {
         out: Some(flags.out.clone()),
         strategy,
         script,
+        env: flags.env.clone(),
         steps: flags.count.or(time.is_none().then_some(USUAL_COUNT)),
         time,
         interval: flags.interval.and_then(|interval| seconds(interval.into())),

@@ -1,8 +1,8 @@
 //! Turns `config.toml` and the flags into one validated plan.
 
 pub mod accepted;
-pub mod json_file;
 pub mod environment;
+pub mod json_file;
 mod settings;
 pub mod setup;
 pub mod toml_file;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::screen::Point;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
 pub enum Input {
     Start {

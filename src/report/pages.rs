@@ -175,6 +175,7 @@ impl<'a> Pages<'a> {
             upgrade_from: None,
             permissions: header.permissions,
             setup: header.setup.clone(),
+            env: header.env.clone(),
             hooks: None,
             steps: described(steps),
             warm_up: Vec::new(),

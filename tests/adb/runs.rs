@@ -150,14 +150,14 @@ async fn one_phone_plays_each_condition_and_each_build_in_turn() {
     let bench = lab.attach(playing(33, Recording::sample())).await;
     let untouched = bench.phone.footprint().await;
     let (old, new, dark) = (shop(1), shop(2), format!("{},night=on", bench.serial));
-    let common = [&old, "--agent-jar", &lab.jar(), "--steps", "5", "--device", &bench.serial];
+    let common = [&old, "--agent-jar", &lab.jar(), "--no-confirm", "--steps", "5", "--device", &bench.serial];
     for more in [&["--device", &dark][..], &["--against", &new]] {
         let before = inputs(&bench).len();
         let results = lab.run(&[&common, more].concat()).await.exits(0).results();
         assert_eq!(results["runs"][0]["devices"][1]["steps_followed"], 5);
         let inputs = &inputs(&bench)[before..];
-        let (led, rest) = inputs.split_at(4);
-        assert!(rest.starts_with(led), "{inputs:?}");
+        let (led, followed) = inputs.split_at(inputs.len() / 2);
+        assert!(led == followed && led.len() >= 4, "{inputs:?}");
     }
     assert!(bench.phone.commands().contains(&["cmd", "uimode", "night", "yes"].map(String::from).to_vec()));
     assert_eq!(bench.phone.footprint().await, untouched);

@@ -8,7 +8,8 @@ use crate::device::{DeviceError, Result};
 use crate::screen::{Point, Tree, dump};
 
 pub const DUMP_ON_DEVICE: &str = "/data/local/tmp/lockstep-dump.xml";
-const TAP_MS: u32 = 10;
+/// `input tap` does not hold either.
+const TAP_MS: u32 = 1;
 /// Android's "touch and hold delay" is 400 or 500 ms, and 1000 ms at its middle setting.
 const LONG_TAP_MS: u32 = 1100;
 const KEY_DELETE: &str = " 67";

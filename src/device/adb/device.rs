@@ -10,6 +10,7 @@ use super::agent::{self, Agent};
 use super::backend::{self, Backend};
 use super::claim::Claim;
 use super::furnish::Furnishings;
+use super::habits::Habits;
 use super::input::Typed;
 use super::link::{Build, Link, quote};
 use super::log::{Log, Story};
@@ -40,6 +41,9 @@ pub struct AdbDevice {
     pub(super) seen: Option<Seen>,
     /// When the last input ended, if nothing has been observed since.
     pub(super) acted: Option<Instant>,
+    /// That input, if it was the only one.
+    pub(super) input: Option<Input>,
+    pub(super) habits: Habits,
     pub(super) typed: Option<Typed>,
     pub(super) problems: Vec<String>,
     pub(super) startup_ms: Option<u64>,
@@ -83,6 +87,8 @@ impl AdbDevice {
             aliases: HashMap::new(),
             seen: None,
             acted: None,
+            input: None,
+            habits: Habits::default(),
             typed: None,
             problems: Vec::new(),
             startup_ms: None,
@@ -199,7 +205,7 @@ impl AdbDevice {
                 }
                 install::install(&self.link, &self.build, app).await?;
             }
-            self.aliases = install::aliases(app);
+            (self.aliases, self.habits) = (install::aliases(app), Habits::default());
             (self.package, self.installed) = (app.package.clone(), Some(app.build.clone()));
         }
         self.try_reset(data).await
@@ -235,7 +241,7 @@ impl AdbDevice {
             self.conditions = before;
             return Err(error);
         }
-        self.acted = Some(Instant::now());
+        (self.acted, self.input) = (Some(Instant::now()), None);
         Ok(())
     }
 

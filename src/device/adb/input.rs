@@ -65,7 +65,7 @@ impl AdbDevice {
                 return Ok(());
             }
         }
-        self.acted = Some(Instant::now());
+        self.input = self.acted.replace(Instant::now()).is_none().then(|| input.clone());
         Ok(())
     }
 

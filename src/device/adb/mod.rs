@@ -6,6 +6,7 @@ mod claim;
 mod device;
 mod dialogs;
 mod furnish;
+mod habits;
 pub mod http;
 mod input;
 mod install;

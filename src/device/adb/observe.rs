@@ -1,7 +1,7 @@
 //! Waiting until a screen has settled, and dealing with the system's dialogs on the way.
 //!
 //! Three signals decide: the window manager names a focused window, that window reads the same twice, and the log has
-//! been read up to a mark written after it.
+//! been read up to a mark written after it. The second reading is spared where the same step has never needed it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,9 +11,10 @@ use tokio::time::{Instant, sleep_until};
 use super::backend::{self, Backend, Reading};
 use super::device::AdbDevice;
 use super::dialogs::{self, Answer};
+use super::habits::Transition;
 use super::log::Story;
 use super::windows::{Component, Windows};
-use crate::device::{DeviceError, Observation, Result, State};
+use crate::device::{DeviceError, Input, Observation, Result, State};
 use crate::screen::web::{self, Source};
 use crate::screen::{Screen, Tree};
 
@@ -100,6 +101,8 @@ impl AdbDevice {
         let mut steady: Option<(Seen, Instant)> = None;
         let mut first_seen = None;
         let mut prodded = false;
+        let mut input = self.input.take();
+        let mut first_news = None;
         loop {
             let now = Instant::now();
             let Sample { reading, windows, toast } = self.sample().await?;
@@ -118,10 +121,19 @@ impl AdbDevice {
                     let awaits_page = self.pages.is_busy || has_unread_page && is_news && now < since + PAGE_REACTION;
                     // An app that restarts itself shows what lies below it for a moment.
                     let hold = if is_news && matches!(seen, Seen::Outside(_)) { REACTION } else { READING_GAP };
-                    let has_reacted = is_news || self.acted.is_none_or(|acted| now >= acted + reaction);
+                    let transition = input.take_if(|_| is_news).and_then(|input| self.transition(&input, &seen));
+                    let is_habit = transition.is_some_and(|transition| self.habits.trusts(transition));
+                    first_news = first_news.or(transition.map(|transition| (transition, seen.clone())));
+                    let has_reacted = is_news
+                        || !observation.toasts.is_empty()
+                        || self.acted.is_none_or(|acted| now >= acted + reaction);
                     // `uiautomator dump` has itself waited for a second of stillness.
-                    observation.settled = has_reacted && !awaits_page && (self.agent.is_none() || now >= since + hold);
+                    observation.settled =
+                        has_reacted && !awaits_page && (self.agent.is_none() || is_habit || now >= since + hold);
                     if observation.settled || now >= *first_seen.get_or_insert(now) + SETTLING {
+                        if let Some((transition, first)) = first_news {
+                            self.habits.learn(transition, observation.settled && first == seen);
+                        }
                         return self.unless_asleep(seen).await;
                     }
                     steady = Some((seen, since));
@@ -154,6 +166,10 @@ impl AdbDevice {
             }
             sleep_until(now + READING_GAP).await;
         }
+    }
+
+    fn transition(&self, input: &Input, first_read: &Seen) -> Option<Transition> {
+        Some(Transition::new(self.seen.as_ref()?.screen()?, input, first_read.screen()?))
     }
 
     /// Android names an activity by the alias that it was started through.

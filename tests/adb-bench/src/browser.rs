@@ -128,10 +128,16 @@ impl Browser {
     }
 
     async fn mouse(&mut self, at: Point, mut event: Value) -> Result<()> {
-        // A page that is not made for phones is shrunk to fit, and the browser allows for that itself.
-        event["x"] = ((at.x - WEB_VIEW.left) / SCALE).into();
-        event["y"] = ((at.y - WEB_VIEW.top) / SCALE).into();
+        let scale = self.scale().await?;
+        event["x"] = (f64::from(at.x - WEB_VIEW.left) / scale).into();
+        event["y"] = (f64::from(at.y - WEB_VIEW.top) / scale).into();
         self.page.call("Input.dispatchMouseEvent", event).await.map(drop)
+    }
+
+    /// Device pixels to one of the page's. A page that is not made for phones is shrunk to fit.
+    async fn scale(&mut self) -> Result<f64> {
+        let metrics = self.page.call("Page.getLayoutMetrics", json!({})).await?;
+        Ok(f64::from(SCALE) * metrics["cssVisualViewport"]["scale"].as_f64().context("it has no scale")?)
     }
 
     /// A script fails when its document gives way to the next, and then that one is waited for.
@@ -179,6 +185,7 @@ impl Browser {
     async fn accessible(&mut self) -> Result<Vec<Element>> {
         let tree = self.page.call("Accessibility.getFullAXTree", json!({})).await?;
         let nodes = tree["nodes"].as_array().context("it has no nodes")?;
+        let scale = self.scale().await?;
         let (mut elements, mut pending) = (Vec::new(), vec![&nodes[0]]);
         while let Some(node) = pending.pop() {
             let class = match node["role"]["value"].as_str().unwrap_or_default() {
@@ -195,7 +202,7 @@ impl Browser {
             };
             let quads = self.page.call("DOM.getContentQuads", json!({"backendNodeId": node["backendDOMNodeId"]})).await;
             let corners = quads.ok().and_then(|quads| quads["quads"][0].as_array().cloned()).unwrap_or_default();
-            let edge = |at: usize| (corners.get(at).and_then(Value::as_f64).unwrap_or(0.0) * f64::from(SCALE)) as i32;
+            let edge = |at: usize| (corners.get(at).and_then(Value::as_f64).unwrap_or(0.0) * scale) as i32;
             let bounds = Rect::from([edge(0), edge(1) + WEB_VIEW.top, edge(4), edge(5) + WEB_VIEW.top]);
             let has = |name: &str| {
                 let mut properties = node["properties"].as_array().into_iter().flatten();

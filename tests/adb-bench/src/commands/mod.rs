@@ -112,7 +112,7 @@ async fn basics(process: &mut Process<'_>, words: &[&str]) -> u8 {
         }
         [tool, path] if *tool == if process.api >= 23 { "md5sum" } else { "md5" } => match read(process, path).await {
             Some(bytes) => process
-                .say(Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "  " + path),
+                .say(Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "  " + *path),
             None => process.fail(missing(path)),
         },
         ["grep", wanted] => {
