@@ -62,6 +62,7 @@ final class Device {
     Keyboard.hook(() -> system.windows().keyboard());
     Patches.register();
     Natives.register();
+    Themes.register();
     Dialects.refusesIndexZero = Math.min(boot.api(), boot.targetSdk()) >= 35;
     rules = new PlatformRules(boot.api(), boot.targetSdk(), boot.framework());
 

@@ -11,6 +11,7 @@ import android.content.pm.PermissionInfo;
 import android.content.pm.ProviderInfo;
 import android.content.pm.ServiceInfo;
 import android.content.pm.Signature;
+import android.content.res.AssetManager;
 import android.os.Build;
 import java.io.File;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import lockstep.sim.link.Reflect;
 import lockstep.sim.process.AppProcess;
 import org.robolectric.shadows.ShadowPackageParser;
 
@@ -79,6 +81,7 @@ public final class InstalledPackage {
   @SuppressWarnings("deprecation") // Its successor lives in the system server, which the jars lack.
   static InstalledPackage parse(List<Path> apks, int targetSdk, Storage storage) {
     PackageParser.Package parsed = read(apks.getFirst());
+    readSplits(parsed, apks);
     ApplicationInfo info = parsed.applicationInfo;
     info.targetSdkVersion = targetSdk;
     info.uid = AppProcess.UID;
@@ -90,12 +93,10 @@ public final class InstalledPackage {
     info.deviceProtectedDataDir = storage.deviceProtectedData().toString();
     info.nativeLibraryDir = info.dataDir + "/lib";
     if (apks.size() > 1) {
-      List<Path> splits = apks.subList(1, apks.size());
-      info.splitSourceDirs = splits.stream().map(Path::toString).toArray(String[]::new);
+      info.splitSourceDirs = parsed.splitCodePaths;
       info.splitPublicSourceDirs = info.splitSourceDirs;
       if (Build.VERSION.SDK_INT >= 26) {
-        info.splitNames =
-            splits.stream().map(apk -> apk.getFileName().toString()).toArray(String[]::new);
+        info.splitNames = parsed.splitNames;
       }
     }
 
@@ -109,6 +110,27 @@ public final class InstalledPackage {
     parsed.services.forEach(found -> app.services.add(component(found.info, found)));
     parsed.providers.forEach(found -> app.providers.add(component(found.info, found)));
     return app;
+  }
+
+  /** Adds the components that feature splits declare. */
+  @SuppressWarnings("deprecation")
+  private static void readSplits(PackageParser.Package parsed, List<Path> apks) {
+    int count = apks.size() - 1;
+    if (count == 0) {
+      return;
+    }
+    parsed.splitCodePaths = apks.stream().skip(1).map(Path::toString).toArray(String[]::new);
+    parsed.splitNames =
+        apks.stream().skip(1).map(apk -> apk.getFileName().toString()).toArray(String[]::new);
+    parsed.splitFlags = new int[count];
+    if (Build.VERSION.SDK_INT >= 27) {
+      parsed.applicationInfo.splitClassLoaderNames = new String[count];
+    }
+    AssetManager assets = Reflect.create(AssetManager.class);
+    apks.forEach(apk -> Reflect.call(assets, "addAssetPath", apk.toString()));
+    for (int i = 0; i < count; i++) {
+      Reflect.call(new PackageParser(), "parseSplitApk", parsed, i, assets, 0);
+    }
   }
 
   @SuppressWarnings("deprecation")

@@ -16,6 +16,8 @@ import android.content.pm.PackageManager;
 import android.content.pm.ResolveInfo;
 import android.content.pm.ShortcutManager;
 import android.content.pm.Signature;
+import android.content.res.Configuration;
+import android.content.res.Resources;
 import android.database.sqlite.SQLiteDatabase;
 import android.graphics.Bitmap;
 import android.graphics.BitmapFactory;
@@ -44,6 +46,7 @@ import android.telephony.TelephonyManager;
 import android.text.Html;
 import android.text.SpannableString;
 import android.util.Log;
+import android.util.TypedValue;
 import android.util.Xml;
 import android.view.InputDevice;
 import android.view.KeyCharacterMap;
@@ -287,6 +290,16 @@ final class Calls {
   void usePatterns() {
     check(SDK >= 35 || String.format("%0$s", "a").equals("a"));
     check(Pattern.compile("[\\p{Han}\\p{Latin}]+").matcher("a").matches());
+  }
+
+  void useThemes() {
+    Configuration larger = new Configuration();
+    larger.fontScale = 2;
+    Resources.Theme theme = activity.getResources().newTheme();
+    theme.applyStyle(R.style.Own, true);
+    Resources.Theme copy = activity.createConfigurationContext(larger).getResources().newTheme();
+    copy.setTo(theme);
+    check(SDK < 29 || copy.resolveAttribute(R.attr.gap, new TypedValue(), true));
   }
 
   void usePickers() {

@@ -205,6 +205,10 @@ public final class Cases extends Activity {
     decode();
   }
 
+  void tryVisualizer() {
+    say(android.media.audiofx.Visualizer.getCaptureSizeRange()[1]);
+  }
+
   void tryWebView() {
     setContentView(new android.webkit.WebView(this));
   }
