@@ -263,8 +263,11 @@ fn device_result(record: &Record, device: usize) -> DeviceResult {
 
 fn findings(record: &Record, dir: &str, traces: Option<&Traces>) -> Vec<FindingResult> {
     let reported = record.findings.iter().filter(|finding| is_reported(finding));
-    let reported =
-        reported.sorted_by_key(|finding| (finding.cause.kind, finding.path.len(), &finding.cause.id)).collect_vec();
+    // Where devices differ comes before what fails everywhere.
+    let is_shared = |finding: &Finding| finding.devices.len() == record.header.devices.len();
+    let reported = reported
+        .sorted_by_key(|finding| (is_shared(finding), finding.cause.kind, finding.path.len(), &finding.cause.id))
+        .collect_vec();
     // A toolbar or fragment that several activities share has one fault, not one in each.
     let cause_of = |finding: &Finding| {
         let cause = &finding.cause;

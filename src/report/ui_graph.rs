@@ -13,7 +13,7 @@ use crate::explore::controls;
 use crate::journal::{Reach, Record, ScreenId, Whereabouts};
 use crate::text::{self, short_class};
 
-const STEPS_PER_LABEL: usize = 4;
+const STEPS_PER_LABEL: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -67,6 +67,7 @@ impl UiGraph {
             screens: HashMap::new(),
         };
         let mut current = 0;
+        let mut acted_on = HashMap::new();
         for step in &record.steps {
             let Some(outcome) = step.outcomes.iter().find(|outcome| outcome.device == device) else { continue };
             let mut from = if step.step.screen.is_some() { current } else { 0 };
@@ -82,6 +83,7 @@ impl UiGraph {
             {
                 graph.add_absent(compare::describe(&*record.screen(screen)?, target), current);
             }
+            acted_on.insert(step.number, from);
             if let Whereabouts::InApp { screen, activity } = &outcome.state {
                 let arrival = graph.activity(activity, from);
                 graph.read_screen(record, *screen, arrival)?;
@@ -96,7 +98,8 @@ impl UiGraph {
             .iter()
             .filter(|finding| is_reported(finding) && (device == 0 || finding.devices.contains(&device)))
         {
-            let activity = graph.activity(&finding.cause.activity, 0);
+            // An activity that crashed as it opened was never seen, and hangs from the element that opened it.
+            let activity = graph.activity(&finding.cause.activity, acted_on.get(&finding.step).copied().unwrap_or(0));
             let devices = finding.devices.iter().map(|&device| record.name(device)).join(", ");
             graph.nodes[activity].findings.push(format!(
                 "{} on {} [{}]",

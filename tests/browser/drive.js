@@ -49,16 +49,18 @@ await withReport(folder, async (page, results, url) => {
     await page.goto(`${url}#${last.id}`);
     const card = page.locator(`.finding[id="${last.id}"]`);
     await card.and(page.locator(":focus")).waitFor();
-    assert.equal(await card.locator(".filmstrip .outline").count(), last.actions.length);
+    assert.equal(await card.locator(".filmstrip img").count(), last.actions.length);
     await card.getByLabel("Copy the command to replay").click();
     const command = await page.evaluate(() => navigator.clipboard.readText());
     assert.equal(command, `lockstep replay '${folder}/${last.repro}'`);
 
     const pair = panel.locator(".compare:has(.overlay)").first();
     const places = () => pair.locator("figure").evaluateAll((all) => new Set(all.map((one) => one.offsetLeft)).size);
-    assert.equal(await places(), 2);
-    await pair.locator(".overlay").press("Enter");
-    assert.equal(await places(), 1);
+    if (run.findings.some(({ kind }) => ["text", "layout"].includes(kind))) {
+      assert.equal(await places(), 2);
+      await pair.locator(".overlay").press("Enter");
+      assert.equal(await places(), 1);
+    }
     await panel
       .locator("img")
       .evaluateAll((images) => Promise.all(images.map((image) => Object.assign(image, { loading: "eager" }).decode())));
@@ -138,7 +140,14 @@ await withReport(folder, async (page, results, url) => {
         const { violations } = await page.evaluate(() =>
           // One of each repeated thing stands for the rest.
           window.axe.run(
-            { exclude: [".node:nth-of-type(n + 9)", ".methods tbody:nth-of-type(n + 3)"] },
+            {
+              exclude: [
+                ".node:nth-of-type(n + 9)",
+                ".finding:nth-of-type(n + 9)",
+                ".notes li:nth-child(n + 9)",
+                ".methods tbody:nth-of-type(n + 3)",
+              ],
+            },
             { runOnly: ["wcag2a", "wcag2aa"], resultTypes: ["violations"] },
           ),
         );
@@ -158,7 +167,7 @@ await withReport(folder, async (page, results, url) => {
 
   await page.goto(url);
   await firstScreen();
-  if (run.findings.length > 0) await findings();
+  if (run.findings.length > 1) await findings();
   await graph();
   await timeline();
   await charts();

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::common::{Finished, Workspace, shop, test_app};
-use crate::{EXAMPLE, SHOP_RUN};
+use crate::common::{Finished, Workspace, test_app};
+use crate::{EXAMPLE, RELEASES, SHOP_RUN};
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().unwrap().iter()
@@ -85,8 +85,8 @@ fn a_branch_on_the_android_version_is_named_although_no_screen_shows_it() {
 
 #[test]
 fn between_releases_a_finding_names_its_code_and_a_new_call_is_told() {
-    let run = Workspace::new().run([&shop(1), "--against", &shop(2), "-d", "sim:30", "--coverage"]).exits(1);
-    let only_on = &finding(&run, "navigation", "StoreActivity")["likely_place"]["only_on"];
+    let run = &*RELEASES;
+    let only_on = &finding(run, "navigation", "StoreActivity")["likely_place"]["only_on"];
     assert_eq!(only_on.as_object().unwrap().keys().collect_vec(), ["sim:30"]);
     assert_eq!(
         items(&only_on["sim:30"]).map(name).collect_vec(),

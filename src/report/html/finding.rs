@@ -20,6 +20,8 @@ const ROOT_CAUSE_LINES: usize = 9;
 #[derive(Serialize)]
 pub struct Evidence {
     title: String,
+    /// For the matrix, which has room for half a line.
+    brief: String,
     shots: Vec<Shot>,
     /// Whether two pictures can be laid over each other.
     has_overlay: bool,
@@ -93,6 +95,11 @@ impl Evidence {
         let deltas = deltas.iter().filter(|delta| delta.step == finding.step).take(10);
         Ok(Evidence {
             title: summary::title(result),
+            brief: result
+                .summary
+                .split_once(" crashes with ")
+                .map_or(result.summary.as_str(), |(_, cause)| cause)
+                .to_owned(),
             shots,
             has_overlay,
             steps,

@@ -1,42 +1,50 @@
 // The screen graph: a tree of each screen beside the one that it was first reached from, to pan and zoom.
 
 const THUMBNAIL = { width: 120, height: 246 };
-const CELL = { width: 164, height: 340 };
+const CELL = { width: 164, height: 352 };
 /** Above a row of thumbnails, for the edges that lead to them. */
-const LANE = 40;
-const LEAVES_PER_ROW = 6;
+const LANE = 56;
+const COLUMNS_PER_ROW = 3.5;
 /** Each thumbnail is a whole screenshot for the browser to decode. */
 const MOST_PICTURES_IN_VIEW = 80;
 
 /**
- * Screens that lead nowhere new share rows, so that a menu of forty entries does not make a column of forty.
- * @type {(nodes: GraphNode[]) => Point[]}
+ * Sizes a screen's block: the screen itself, and to its right the blocks of its children, packed on shelves.
+ * @param {Block} block
+ */
+function pack(block) {
+  const area = block.children.reduce((sum, child) => sum + child.columns * child.rows, 0);
+  const width = Math.max(Math.ceil(Math.sqrt(area * COLUMNS_PER_ROW)), ...block.children.map((child) => child.columns));
+  let [column, row] = [0, 0];
+  for (const child of block.children.toSorted((a, b) => a.rows - b.rows)) {
+    if (column + child.columns > width) [column, row] = [0, block.rows];
+    Object.assign(child, { column: column + 1, row });
+    column += child.columns;
+    block.columns = Math.max(block.columns, column + 1);
+    block.rows = Math.max(block.rows, row + child.rows);
+    block.generations = Math.max(block.generations, child.generations + 1);
+  }
+}
+
+/**
+ * Keeps a large app about the shape of the window, where a plain tree would be a thin column.
+ * @type {(nodes: GraphNode[]) => Place[]}
  */
 function layOut(nodes) {
-  /** @type {Cell[]} */
-  const places = nodes.map(() => ({ children: [], rows: 1 }));
-  /** @type {Cell} */
-  const top = { children: [], column: -1, row: 0 };
-  for (const [index, node] of nodes.entries()) (places[node.parent] ?? top).children.push(places[index]);
-  const leaves = (/** @type {Cell} */ place) => place.children.filter((child) => child.children.length === 0);
-  const branches = (/** @type {Cell} */ place) => place.children.filter((child) => child.children.length > 0);
-  const leafRows = (/** @type {Cell} */ place) => Math.ceil(leaves(place).length / LEAVES_PER_ROW);
-  // Parents come before their children, so one pass backwards sizes each subtree and one forwards places it.
-  for (const place of places.toReversed()) {
-    place.rows = branches(place).reduce((rows, child) => rows + child.rows, leafRows(place)) || 1;
-  }
-  for (const place of [top, ...places]) {
-    let row = place.row + leafRows(place);
-    for (const [index, leaf] of leaves(place).entries()) {
-      leaf.column = place.column + 1 + (index % LEAVES_PER_ROW);
-      leaf.row = place.row + Math.floor(index / LEAVES_PER_ROW);
-    }
-    for (const branch of branches(place)) {
-      Object.assign(branch, { column: place.column + 1, row });
-      row += branch.rows;
-    }
-  }
-  return places.map(({ column, row }) => ({ x: column * CELL.width, y: row * CELL.height + LANE }));
+  /** @type {() => Block} */
+  const single = () => ({ children: [], columns: 1, rows: 1, generations: 0, column: -1, row: 0 });
+  const [top, blocks] = [single(), nodes.map(single)];
+  const parents = nodes.map((node) => blocks[node.parent] ?? top);
+  for (const [index, block] of blocks.entries()) parents[index].children.push(block);
+  // Parents come before their children, so one pass backwards sizes each block and one forwards places it.
+  for (const block of [top, ...blocks].reverse()) pack(block);
+  return blocks.map((block, index) => {
+    block.column += parents[index].column;
+    block.row += parents[index].row;
+    // An edge passes above those within the blocks that it crosses.
+    const lane = Math.min(LANE - 4, 16 + 7 * block.generations);
+    return { x: block.column * CELL.width, y: block.row * CELL.height + LANE, lane };
+  });
 }
 
 /**
@@ -113,13 +121,13 @@ function panAndZoom(panel, viewport, world, size, settled) {
   return { shows, centre };
 }
 
-/** @type {(graph: Graph, places: Point[], device: number) => SVGElement} */
+/** @type {(graph: Graph, places: Place[], device: number) => SVGElement} */
 function drawEdges({ nodes, edges }, places, device) {
   const inTree = edges.filter((edge) => nodes[edge.to].parent === edge.from);
   const parts = inTree.flatMap((edge) => {
     const [from, to] = [places[edge.from], places[edge.to]];
     const [trunk, end] = [from.x + (CELL.width + THUMBNAIL.width) / 2, to.x + 14];
-    const d = `M${from.x + THUMBNAIL.width} ${from.y + 24}H${trunk}V${to.y - 24}H${end}V${to.y - 2}m-4 -6l4 6l4 -6`;
+    const d = `M${from.x + THUMBNAIL.width} ${from.y + 24}H${trunk}V${to.y - from.lane}H${end}V${to.y - 2}m-4 -6l4 6l4 -6`;
     const label = svg("text", { x: end + 9, y: to.y - 7 }, `step ${edge.step}`);
     return [svg("path", { d, class: edge.devices.includes(device) ? "" : "untaken" }), label];
   });

@@ -13,13 +13,11 @@ function drawOutcome(run, name, outcome) {
         outcome.next && outline(outcome.next, "target"),
       )
     : html("div", { class: "shot blank" }, result);
-  const lines = outcome?.log?.map((line) => html("span", {}, line));
   return html(
     "figure",
     { class: isTrouble ? "problem" : "" },
     html("figcaption", {}, html("b", {}, name), " ", html("span", { class: "dim", title: result }, result)),
     picture,
-    lines && html("pre", { tabindex: 0 }, lines),
   );
 }
 
@@ -53,7 +51,18 @@ function setUpTimeline(panel, run) {
     heading.replaceChildren(html("b", {}, `Step ${step}`), ` after ${action} `, ...links);
     slider.setAttribute("aria-valuetext", `Step ${step}`);
     const outcomeOf = (/** @type {number} */ device) => outcomes.find((outcome) => outcome.device === device);
-    stage.replaceChildren(...run.devices.map((name, device) => drawOutcome(run, name, outcomeOf(device))));
+    const logs = outcomes
+      .filter(({ log }) => log)
+      .flatMap(({ device, log }) => [
+        html("h3", {}, `Logged on ${run.devices[device]}`),
+        html(
+          "pre",
+          { tabindex: 0 },
+          log.map((line) => html("span", {}, line)),
+        ),
+      ]);
+    const figures = run.devices.map((name, device) => drawOutcome(run, name, outcomeOf(device)));
+    stage.replaceChildren(...figures, html("div", { class: "logs" }, logs));
   };
   // Browsers limit how often the address may change, and a held key would pass that limit.
   let timer = 0;

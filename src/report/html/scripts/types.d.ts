@@ -59,7 +59,9 @@ type Chart = { title: string; unit: string; series: Series[] };
 
 type Point = { x: number; y: number };
 type Size = { width: number; height: number };
-type Cell = { children: Cell[]; rows?: number; column?: number; row?: number };
+/** `lane` is how far above a row of screens the edges from this one run. */
+type Place = Point & { lane: number };
+type Block = { children: Block[]; columns: number; rows: number; generations: number; column: number; row: number };
 type View = { shows(place: Point, margin: number): boolean; centre(place: Point): void };
 
 type Attributes = Record<string, string | number | boolean>;
