@@ -8,12 +8,14 @@ use crate::common::{Workspace, test_app};
 use crate::{drive_page, files_in, output_of};
 
 const MARKUP: &str = r#"</script><b x="'">&lt;]]>\N"#;
-/// As it is shown, with what cannot be printed spelt out.
-const CONTROLS: &str = r"\u{1b}[2J\u{0}\u{202e}😀*[a](b)`c`";
+/// As they are shown, with what cannot be printed spelt out.
+const CONTROLS: &str = r"\u{202e}😀*[a](b)`c`";
+/// Android's dump turns these into question marks, so they come in through crashes and a device's name.
+const ESCAPE: &str = r"\u{1b}[2J";
 
 #[track_caller]
-fn assert_shows_both(text: &str) {
-    assert!(text.contains(MARKUP) && text.contains(CONTROLS), "{text}");
+fn assert_shows_all(text: &str) {
+    assert!([MARKUP, CONTROLS, ESCAPE].iter().all(|awkward| text.contains(awkward)), "{text}");
 }
 
 fn xml_text(xml: &str) -> String {
@@ -25,16 +27,17 @@ fn xml_text(xml: &str) -> String {
 
 #[test]
 fn markup_and_control_characters_stay_text_in_every_output() {
-    let follower = format!("sim:30,name={MARKUP}");
+    let name = "\u{1b}[2J</b>";
+    let follower = format!("sim:30,name={name}");
     let run = Workspace::new().run([&test_app("awkward", &[]), "-d", "sim:28", "-d", &follower, "--coverage"]).exits(1);
-    assert_eq!(run.findings(), ["crash", "crash", "text"].map(|kind| format!("{kind} MainActivity {MARKUP}")));
-    assert_shows_both(&run.stdout);
+    assert_eq!(run.findings(), ["crash", "crash", "text"].map(|kind| format!("{kind} MainActivity {name}")));
+    assert_shows_all(&run.stdout);
     drive_page(&run, &[MARKUP, CONTROLS]);
 
-    assert_shows_both(&xml_text(&run.read("junit.xml")));
-    assert_shows_both(&xml_text(&run.read("org.lockstep.awkward/0/ui_graph.svg")));
+    assert_shows_all(&xml_text(&run.read("junit.xml")));
+    assert_shows_all(&xml_text(&run.read("org.lockstep.awkward/0/ui_graph.svg")));
     let dot = run.result_dir.join("org.lockstep.awkward/0/ui_graph.log");
-    assert_shows_both(&xml_text(&output_of(Command::new("dot").arg("-Tsvg").arg(dot))));
+    assert_shows_all(&xml_text(&output_of(Command::new("dot").arg("-Tsvg").arg(dot))));
 
     let mut shown = String::new();
     for event in Parser::new_ext(&run.read("summary.md"), Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES) {
@@ -46,7 +49,7 @@ fn markup_and_control_characters_stay_text_in_every_output() {
             _ => {}
         }
     }
-    assert_shows_both(&shown);
+    assert_shows_all(&shown);
 
     let files = files_in(&run.result_dir);
     let for_people = files.iter().flat_map(|file| file.to_str());
