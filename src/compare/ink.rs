@@ -24,6 +24,7 @@ pub struct Ink {
     pub contrast: f32,
     /// The share of the region that is background. Low for a photograph or a gradient.
     pub plainness: f32,
+    counts: HashMap<Colour, usize>,
     /// Row by row.
     marks: Vec<bool>,
 }
@@ -70,8 +71,22 @@ impl Ink {
             colour: commonest(&is_ink).unwrap_or(background),
             contrast: counts.keys().map(|&colour| contrast(colour, background)).fold(1.0, f32::max),
             plainness: plain as f32 / (width * height) as f32,
+            counts,
             marks,
         })
+    }
+
+    /// The share of the region that has a shade of this colour.
+    pub fn share_of(&self, colour: Colour) -> f32 {
+        let shades = self.counts.iter().filter(|(other, _)| distance(**other, colour) < 2 * FAINT);
+        shades.map(|(_, count)| count).sum::<usize>() as f32 / (self.width * self.height) as f32
+    }
+
+    /// How long the text is, in heights of its tallest line, which is the same at any size.
+    pub fn length(&self) -> f32 {
+        let lines = self.lines();
+        let columns = |line: &Range<usize>| (0..self.width).filter(|&x| line.clone().any(|y| self.row(y)[x])).count();
+        lines.iter().map(columns).sum::<usize>() as f32 / lines.iter().map(Range::len).max().unwrap_or(1) as f32
     }
 
     /// The smallest rectangle around the ink, relative to the region.

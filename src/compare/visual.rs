@@ -146,7 +146,9 @@ fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[In
     let (node, partner) = (&outline[pair[side]], &comparison.outlines[1 - side][pair[1 - side]]);
     // A field scrolls its text, and Android shortens a toolbar's title by design.
     let may_scroll = node.family == Family::Field || outline.tree[pair[side]].scrollable;
-    if may_scroll || node.in_toolbar || inks.iter().any(|ink| ink.plainness < 0.5 || ink.contrast < UNREADABLE) {
+    // Through a text as large as the page, whatever lies behind it shows.
+    let is_page = outline.tree[pair[side]].bounds.area() * 2 > outline.screen.display.area().max(outline.window.area());
+    if may_scroll || is_page || node.in_toolbar || inks.iter().any(|ink| ink.plainness < 0.5 || ink.contrast < UNREADABLE) {
         return false;
     }
     let (own, other) = (&inks[side], &inks[1 - side]);
@@ -162,7 +164,9 @@ fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[In
     // The strokes that a line of text crosses are as many at any size.
     let strokes =
         |ink: &Ink| -> usize { ink.lines().into_iter().filter_map(|line| line.map(|y| ink.strokes(y)).max()).sum() };
-    let lost_strokes = same_words && strokes(own) * 10 < strokes(other) * 7 && strokes(other) >= 12;
+    // Thin strokes merge or fade at a low density, so the text must have become shorter as well.
+    let lost_strokes =
+        same_words && strokes(own) * 10 < strokes(other) * 7 && strokes(other) >= 12 && own.length() < other.length() * 0.8;
     // A narrower screen is expected to shorten what an app has marked as shortenable.
     let by_design = shortened(own) && expected.resized && !expected.other_font;
     let ellipsis = shortened(own) && !shortened(other) && !node.text.ends_with(['.', '…']);
@@ -177,16 +181,16 @@ fn recoloured(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2], is_ima
     let expected = &comparison.expected;
     let comparable =
         if is_image { is_apps_own(comparison, pair) } else { expected.other_build && !expected.other_level };
-    if !comparable || inks.iter().any(is_photograph) {
+    if !comparable || inks.iter().any(|ink| if is_image { is_photograph(ink) } else { ink.plainness < 0.25 }) {
         return None;
     }
     let [a, b] = inks.each_ref().map(|ink| [ink.background, ink.colour]);
     let differ = |a: Colour, b: Colour| distance(a, b) > OTHER_COLOUR;
-    // In a picture of two colours, either can be the commoner.
-    if !differ(a[0], b[1]) && !differ(a[1], b[0]) {
-        return None;
-    }
-    let part = [1, 0].into_iter().rev().find(|&part| differ(a[part], b[part]))?;
+    // Which colour is the commonest may turn on a few pixels, so one must be all but absent from the other side.
+    let is_own = |side: usize, colour: Colour| inks[1 - side].share_of(colour) * 4.0 < inks[side].share_of(colour);
+    let is_swapped = !differ(a[0], b[1]) && !differ(a[1], b[0]);
+    let is_replaced = |&part: &usize| differ(a[part], b[part]) && (is_own(0, a[part]) || is_own(1, b[part]));
+    let part = (0..2).find(is_replaced).filter(|_| !is_swapped)?;
     let values = [hex(a[part]), hex(b[part])];
     let verb = if part == 0 && !is_image { "has the background" } else { "is drawn in" };
     let predicate = format!("{verb} {} on {{a}} and {} on {{b}}", values[0], values[1]);
@@ -215,14 +219,14 @@ fn padded(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2]) -> Option<
     resized.then_some(Fault { attribute: "padding", pair, worse: None, values, predicate })
 }
 
-/// It has no one background, and so no colour or outline of its own.
+/// It has no one background, or many colours on it, and so no colour or outline of its own.
 fn is_photograph(ink: &Ink) -> bool {
-    ink.plainness < 0.25
+    ink.plainness < 0.25 || ink.share_of(ink.colour) * 2.0 < 1.0 - ink.plainness
 }
 
 fn is_apps_own(comparison: &Comparison, pair: [usize; 2]) -> bool {
     let may_be_platforms = |side: usize| {
         is_platform_id(&comparison.outlines[side].tree[pair[side]]) || comparison.outlines[side][pair[side]].in_toolbar
     };
-    !comparison.expected.other_level || !may_be_platforms(0) && !may_be_platforms(1)
+    !(comparison.expected.other_level || comparison.expected.resized) || !may_be_platforms(0) && !may_be_platforms(1)
 }

@@ -1,5 +1,6 @@
 //! One small screen for each rule.
 
+use image::{Rgba, RgbaImage};
 use lockstep::compare::{self, Counterpart, Difference, Parting, Side};
 use lockstep::screen::{Action, Gesture, Screen, dump};
 
@@ -280,4 +281,34 @@ fn a_list_that_cuts_its_last_row_scrolls_whatever_it_says() {
         dump::parse(&format!("<hierarchy>{list}</hierarchy>")).unwrap()[0].scrollable
     };
     assert!(scrolls(170) && !scrolls(200));
+}
+
+#[test]
+fn a_row_is_found_although_one_side_has_another_wrapper_in_it() {
+    let plain = menu(&["Jump", "Dive"]);
+    let wrapped = plain.replace("    TextView", "    RelativeLayout 200,0,400,100\n     TextView");
+    assert_eq!(counterpart(&wrapped, &plain, levels(), 2), Counterpart::Found(2));
+}
+
+/// What the pixels show of a 100 x 50 picture, which each side paints by position.
+fn painted(paint: [fn(u32, u32) -> [u8; 3]; 2]) -> Vec<String> {
+    let screen = screen(&page(&["ImageView #logo 0,0,100,50"]));
+    let [a, b] = paint.map(|paint| {
+        RgbaImage::from_fn(400, 800, |x, y| {
+            let is_drawn = (25..75).contains(&x) && (10..40).contains(&y);
+            let [red, green, blue] = if is_drawn { paint(x, y) } else { [255; 3] };
+            Rgba([red, green, blue, 255])
+        })
+    });
+    let found = compare::visual_differences([&screen; 2], builds().each_ref(), [&a, &b]);
+    found.into_iter().map(|difference| difference.attribute).collect()
+}
+
+#[test]
+fn a_picture_is_recoloured_only_when_its_colour_is_gone() {
+    const RED: [u8; 3] = [200, 0, 0];
+    const BLUE: [u8; 3] = [0, 0, 200];
+    assert_eq!(painted([|_, _| RED, |_, _| BLUE]), ["colour"]);
+    assert_eq!(painted([|x, _| if x < 51 { RED } else { BLUE }, |x, _| if x < 49 { RED } else { BLUE }]), NONE);
+    assert_eq!(painted([|x, y| [(x * 3) as u8, (y * 5) as u8, 0], |x, y| [0, (x * 3) as u8, (y * 5) as u8]]), NONE);
 }

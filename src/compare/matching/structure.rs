@@ -27,7 +27,7 @@ impl Matcher<'_> {
                     Some(partner) if outline[index].content => {
                         held[index] = held[index].wrapping_add(hash(if side == 0 { index } else { partner }));
                     }
-                    None if held[index] != 0 => chains.entry(held[index]).or_default()[side].push(index),
+                    _ if held[index] != 0 => chains.entry(held[index]).or_default()[side].push(index),
                     _ => {}
                 }
                 if let Some(parent) = outline.tree[index].parent {
@@ -38,7 +38,11 @@ impl Matcher<'_> {
         for chain in chains.into_values() {
             let kind = |side: usize, index: usize| {
                 let (node, element) = (&self.outlines[side][index], &self.outlines[side].tree[index]);
-                hash((node.family, node.id, element.clickable, element.class.contains("Scroll"), node.words()))
+                match self.matching.partner(side, index) {
+                    // No new pair may cross one that is made already.
+                    Some(partner) => hash(if side == 0 { index } else { partner }),
+                    None => hash((node.family, node.id, element.clickable, element.class.contains("Scroll"), node.words())),
+                }
             };
             for [a, b] in align(&chain, kind) {
                 self.matching.link(a, b);
