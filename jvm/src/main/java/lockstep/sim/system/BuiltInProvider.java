@@ -10,6 +10,7 @@ import android.net.Uri;
 import android.os.Bundle;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -122,6 +123,8 @@ final class BuiltInProvider extends ContentProvider {
     Bundle answer = new Bundle();
     if (method.startsWith("GET_")) {
       answer.putString("value", furnishings.setting(method.substring("GET_".length()), name));
+    } else if (method.startsWith("LIST_")) {
+      answer.putSerializable("value", new HashMap<String, String>());
     }
     return answer;
   }
