@@ -148,7 +148,11 @@ fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[In
     let may_scroll = node.family == Family::Field || outline.tree[pair[side]].scrollable;
     // Through a text as large as the page, whatever lies behind it shows.
     let is_page = outline.tree[pair[side]].bounds.area() * 2 > outline.screen.display.area().max(outline.window.area());
-    if may_scroll || is_page || node.in_toolbar || inks.iter().any(|ink| ink.plainness < 0.5 || ink.contrast < UNREADABLE) {
+    if may_scroll
+        || is_page
+        || node.in_toolbar
+        || inks.iter().any(|ink| ink.plainness < 0.5 || ink.contrast < UNREADABLE)
+    {
         return false;
     }
     let (own, other) = (&inks[side], &inks[1 - side]);
@@ -165,8 +169,10 @@ fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[In
     let strokes =
         |ink: &Ink| -> usize { ink.lines().into_iter().filter_map(|line| line.map(|y| ink.strokes(y)).max()).sum() };
     // Thin strokes merge or fade at a low density, so the text must have become shorter as well.
-    let lost_strokes =
-        same_words && strokes(own) * 10 < strokes(other) * 7 && strokes(other) >= 12 && own.length() < other.length() * 0.8;
+    let lost_strokes = same_words
+        && strokes(own) * 10 < strokes(other) * 7
+        && strokes(other) >= 12
+        && own.length() < other.length() * 0.8;
     // A narrower screen is expected to shorten what an app has marked as shortenable.
     let by_design = shortened(own) && expected.resized && !expected.other_font;
     let ellipsis = shortened(own) && !shortened(other) && !node.text.ends_with(['.', '…']);

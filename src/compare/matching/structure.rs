@@ -41,7 +41,9 @@ impl Matcher<'_> {
                 match self.matching.partner(side, index) {
                     // No new pair may cross one that is made already.
                     Some(partner) => hash(if side == 0 { index } else { partner }),
-                    None => hash((node.family, node.id, element.clickable, element.class.contains("Scroll"), node.words())),
+                    None => {
+                        hash((node.family, node.id, element.clickable, element.class.contains("Scroll"), node.words()))
+                    }
                 }
             };
             for [a, b] in align(&chain, kind) {

@@ -39,7 +39,7 @@ impl Measure {
     }
 }
 
-/// Replays, for each measure, the episode in which exploration saw the widest gap.
+/// Replays, for each measure, the shortest episode in which exploration saw a wide gap.
 pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()> {
     let leader = &stage.members[0];
     let is_alike = |&device: &usize| {
@@ -59,10 +59,14 @@ pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()>
             let (old, new) = (of(0)?, of(follower)?);
             measure.is_worse(old, new).then_some((new - old, index))
         });
-        let Some((_, widest)) = gaps.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
-        let start = record.steps[..=widest].iter().rposition(|step| step.step.action == Action::Restart).unwrap_or(0);
-        let path = record.steps[start..=widest].iter().map(|step| record.step(&step.step)).try_collect()?;
-        measure_path(stage, measure.name, path, follower, record.steps[widest].number).await?;
+        let widest = gaps.clone().map(|(gap, _)| gap).fold(0.0, f64::max);
+        let episodes = gaps.filter(|(gap, _)| gap * 2.0 >= widest).map(|(_, end)| {
+            let start = record.steps[..=end].iter().rposition(|step| step.step.action == Action::Restart);
+            &record.steps[start.unwrap_or(0)..=end]
+        });
+        let Some(steps @ [.., last]) = episodes.min_by_key(|steps| steps.len()) else { continue };
+        let path = steps.iter().map(|step| record.step(&step.step)).try_collect()?;
+        measure_path(stage, measure.name, path, follower, last.number).await?;
     }
     Ok(())
 }
