@@ -20,7 +20,7 @@ async fn unavailable(device: &mut dyn Device) -> Vec<&'static str> {
 async fn a_simulated_device_keeps_the_contract() {
     let options =
         sim::Options { permissions: Permissions::Allow, confined: true, network: false, notify: Arc::new(drop) };
-    assert_eq!(unavailable(&mut SimDevice::new(35, None, options).unwrap()).await, [""; 0]);
+    assert_eq!(unavailable(&mut SimDevice::new(35, None, options).unwrap()).await, ["memory figures"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -23,6 +23,11 @@ pub struct Typed {
 }
 
 impl Typed {
+    /// The tap that gave the field the focus has changed the screen too, so only the field tells that the text is in.
+    pub fn is_pending(&self, screen: &Screen) -> bool {
+        self.wanted != self.before && focused_field(&screen.elements).is_some_and(|field| field.text == self.before)
+    }
+
     /// An app may filter or reformat what it is given, so only a field that did not change at all has failed.
     pub fn failure(&self, screen: &Screen) -> Option<String> {
         let field = focused_field(&screen.elements).filter(|field| !field.password)?;

@@ -116,7 +116,9 @@ impl AdbDevice {
             match self.interpret(reading, &windows) {
                 Some(seen) => {
                     let since = steady.take().filter(|(steady, _)| *steady == seen).map_or(now, |(_, since)| since);
-                    let is_news = self.seen.as_ref() != Some(&seen);
+                    let awaits_text =
+                        self.typed.as_ref().zip(seen.screen()).is_some_and(|(typed, screen)| typed.is_pending(screen));
+                    let is_news = self.seen.as_ref() != Some(&seen) && !awaits_text;
                     let has_unread_page = seen.screen().is_some_and(|screen| has_unread_page(&screen.elements));
                     let awaits_page = self.pages.is_busy || has_unread_page && is_news && now < since + PAGE_REACTION;
                     // An app that restarts itself shows what lies below it for a moment.
