@@ -47,7 +47,9 @@ class Lab:
             serials = []
             for level in levels:
                 options = [f"--api={level}", "--port=0", "--screens", f"--latency-ms={latency_ms}"]
-                phone = subprocess.Popen([self.bench.binaries / "adb-bench", *options], stdout=subprocess.PIPE, text=True)
+                phone = subprocess.Popen(
+                    [self.bench.binaries / "adb-bench", *options], stdout=subprocess.PIPE, text=True
+                )
                 running.enter_context(phone)
                 running.callback(phone.send_signal, signal.SIGINT)
                 assert phone.stdout

@@ -108,6 +108,7 @@ pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<()> {
             setup,
             hooks,
             env,
+            launcher: repro.launcher.clone(),
             upgrade,
             permissions: repro.permissions,
             ..base.clone()

@@ -10,13 +10,13 @@ use itertools::Itertools;
 use serde_json::{Map, Value};
 use walkdir::WalkDir;
 
+use super::json_file;
 use crate::device::environment::{FIRST_DATE, Item, MAX_ITEMS};
 use crate::text;
 
 const POLICIES: [&str; 3] = ["none", "dummy", "static"];
 const TYPES: [&str; 6] = ["contact", "smslog", "calllog", "gps", "settings", "dummy_files"];
 const TABLES: [&str; 3] = ["system", "secure", "global"];
-const LIMIT_MB: u64 = 4;
 /// For all the files that are copied to a device.
 const FILES_LIMIT_MB: u64 = 32;
 /// From the range that North America keeps for fiction.
@@ -50,7 +50,8 @@ impl Environment {
             if path.extension().is_none() { text::suggestion(source, POLICIES) } else { String::new() }
         );
         let source = Some(std::path::absolute(path)?.to_string_lossy().into_owned());
-        Ok(Environment { source, items: read_file(path)?, by_permissions: false })
+        let items = json_file::read(path, |json| parse(json, path.parent().unwrap_or(Path::new(""))))?;
+        Ok(Environment { source, items, by_permissions: false })
     }
 
     /// What a device is given for an app that asks for these permissions.
@@ -98,18 +99,16 @@ fn dummy_files() -> Result<Vec<Item>> {
     Ok(files.map(|(path, bytes)| Item::File { path: path.into(), bytes: bytes.into() }).into())
 }
 
-fn read_file(path: &Path) -> Result<Vec<Item>> {
-    let name = path.display();
-    let json = serde_json::from_str(&text::read(path, LIMIT_MB)?);
-    let Value::Array(entries) = json.with_context(|| format!("{name} is not valid JSON"))? else {
-        bail!("{name} must hold a list, such as [{{\"env_type\": \"contact\", \"name\": \"Robin\"}}]");
+/// Paths in it are meant from `folder`.
+fn parse(source: &str, folder: &Path) -> Result<Vec<Item>> {
+    let Value::Array(entries) = serde_json::from_str(source)? else {
+        bail!("it must hold a list, such as [{{\"env_type\": \"contact\", \"name\": \"Robin\"}}]");
     };
     let mut items: Vec<Item> = Vec::new();
     for (number, entry) in (1..).zip(entries) {
         let date = FIRST_DATE + items.len() as u64;
-        let added =
-            Entry::read(entry, date, path.parent().unwrap_or(Path::new(""))).and_then(|new| add(&mut items, new));
-        added.with_context(|| format!("{name}, entry {number}"))?;
+        let added = Entry::read(entry, date, folder).and_then(|new| add(&mut items, new));
+        added.with_context(|| format!("entry {number}"))?;
     }
     Ok(items)
 }

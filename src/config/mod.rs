@@ -65,6 +65,7 @@ pub struct Plan {
     pub until: Option<Pattern>,
     pub interval: Duration,
     pub env: Environment,
+    pub launcher: Option<String>,
     pub deny: Vec<Selector>,
     pub allow: Vec<Selector>,
 
@@ -179,6 +180,7 @@ impl TryFrom<Settings> for Plan {
             until: settings.until.map(Pattern::try_from).transpose()?,
             interval: settings.interval.map_or(Duration::ZERO, |interval| interval.0),
             env: Environment::read(settings.env.as_deref())?,
+            launcher: settings.launcher,
             deny: settings.deny,
             allow: settings.allow,
             confirm: !on(settings.no_confirm),

@@ -93,6 +93,9 @@ pub struct Settings {
     #[arg(long = "runs", value_name = "N", help_heading = EXPLORING)]
     #[serde(alias = "runs")]
     pub num_runs: Option<NonZeroU32>,
+    /// The activity that starts the app, where it has several icons [default: the first that is no debugging tool's]
+    #[arg(long, value_name = "ACTIVITY", help_heading = EXPLORING)]
+    pub launcher: Option<String>,
     /// Steps that every device takes after each clean start, such as signing in
     #[arg(long, value_name = "FILE", help_heading = EXPLORING)]
     pub setup: Option<PathBuf>,
@@ -210,7 +213,7 @@ impl Settings {
         }
         fill! {
             values: against upgrade out deadline shard leader matrix follow_leader permissions strategy random seed steps
-                time testing_time num_runs setup script hooks resume save_graph share_graph no_deep_links until interval env
+                time testing_time num_runs setup script hooks resume save_graph share_graph no_deep_links until interval env launcher
                 no_confirm accepted min_activities keep_installed replace reboot
                 press_risky no_agent agent_jar sim_network unconfined batch coverage;
             lists: probes include exclude apps devices deny allow mapping fail_on ignore

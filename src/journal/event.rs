@@ -64,6 +64,8 @@ pub struct Header {
     pub hooks: Option<PathBuf>,
     /// An environment policy's name, or a file's path.
     pub env: Option<String>,
+    /// The activity that the user chose to start from.
+    pub launcher: Option<String>,
     /// The leader comes first. Everything else names a device by its index here.
     pub devices: Vec<DeviceRecord>,
     /// The kinds of finding that fail the run; empty for all.

@@ -32,6 +32,7 @@ pub struct Repro {
     pub setup: Option<PathBuf>,
     pub hooks: Option<PathBuf>,
     pub env: Option<String>,
+    pub launcher: Option<String>,
     /// What is done after the app has started afresh.
     pub steps: Vec<ReproStep>,
     pub warm_up: Vec<ReproStep>,
@@ -122,6 +123,7 @@ impl Repro {
                 })
                 .transpose()?,
             env: header.env.clone(),
+            launcher: header.launcher.clone(),
             steps: steps(&finding.path)?,
             warm_up: steps(&record.warm_up)?,
             scan: finding

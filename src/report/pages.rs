@@ -176,6 +176,7 @@ impl<'a> Pages<'a> {
             permissions: header.permissions,
             setup: header.setup.clone(),
             env: header.env.clone(),
+            launcher: header.launcher.clone(),
             hooks: None,
             steps: described(steps),
             warm_up: Vec::new(),

@@ -120,8 +120,9 @@ impl Casting<'_> {
         let mut members: Vec<Arc<Member>> = Vec::new();
         for (index, (name, spec)) in devices.into_iter().enumerate() {
             let by_role = self.against.as_ref().filter(|_| index > 0).unwrap_or(&self.app);
-            let app = spec.apk.as_ref().and_then(|path| self.own_apps.get(path)).unwrap_or(by_role).clone();
-            let earlier_app = self.plan.upgrade.then(|| self.app.clone());
+            let app = spec.apk.as_ref().and_then(|path| self.own_apps.get(path)).unwrap_or(by_role);
+            let app = self.with_launcher(app)?;
+            let earlier_app = self.plan.upgrade.then(|| self.with_launcher(&self.app)).transpose()?;
             let same_phone = members.iter().find(|other| !spec.is_sim() && other.spec.address == spec.address);
             let seat = same_phone.map_or(index, |other| other.seat);
             let member = Member { info: self.info(&spec), name, spec, app, earlier_app, seat };
@@ -129,6 +130,22 @@ impl Casting<'_> {
             members.push(Arc::new(member));
         }
         Ok(Cast { members })
+    }
+
+    /// The end of a name will do, since a build variant may move the app's classes.
+    fn with_launcher(&self, app: &Arc<App>) -> Result<Arc<App>> {
+        let Some(wanted) = &self.plan.launcher else { return Ok(app.clone()) };
+        let ending = format!(".{}", wanted.trim_start_matches('.'));
+        let classes = app.activities.iter().chain(&app.launcher).unique();
+        match classes.clone().filter(|class| format!(".{class}").ends_with(&ending)).collect_vec()[..] {
+            [class] => Ok(Arc::new(App { launcher: Some(class.clone()), ..App::clone(app) })),
+            [] => bail!(
+                "{} has no activity `{wanted}`.{}",
+                app.source.display(),
+                text::suggestion(wanted, classes.map(|class| text::short_class(class)))
+            ),
+            ref several => bail!("--launcher `{wanted}` could be {}. Give it in full", text::list(several)),
+        }
     }
 
     fn info(&self, spec: &DeviceSpec) -> DeviceInfo {

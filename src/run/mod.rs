@@ -211,6 +211,7 @@ impl Run<'_> {
             setup: plan.setup.path.clone(),
             hooks: plan.hooks.as_ref().map(|hooks| hooks.path.clone()),
             env: plan.env.source.clone(),
+            launcher: plan.launcher.clone(),
             devices: self.cast.members.iter().map(device).collect(),
             fail_on: plan.fail_on.clone(),
             min_activities: plan.min_activities,

@@ -171,10 +171,10 @@ async fn a_bad_file_is_refused_with_its_place_and_cause_before_any_device_is_tou
     let second = |entry: &str| format!(r#"[{{"env_type": "gps", "center_x": 1, "center_y": 2}}, {entry}]"#);
     let many: Vec<_> = (0..=1000).map(|number| json!({"env_type": "contact", "phone": number})).collect();
     for (content, message) in [
-        ("[\n{\"env_type\": \"gps\",}]".into(), "bad.json is not valid JSON: trailing comma at line 2 column 20"),
+        ("[\n{\"env_type\": \"gps\",}]".into(), "bad.json: trailing comma at line 2 column 20"),
         ("[".repeat(9999), "recursion limit"),
-        ("{}".into(), "bad.json must hold a list"),
-        (second("7"), "bad.json, entry 2: expected an object"),
+        ("{}".into(), "bad.json: it must hold a list"),
+        (second("7"), "bad.json: entry 2: expected an object"),
         (second(r#"{"env_type": "sms"}"#), "entry 2: unknown env_type `sms`. Did you mean `smslog`?"),
         (second(r#"{"env_type": "contact", "phones": "1"}"#), "unknown field `phones`. Did you mean `phone`?"),
         (second(r#"{"env_type": "calllog"}"#), "entry 2: `phone` is missing"),

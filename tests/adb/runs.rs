@@ -174,13 +174,24 @@ async fn unlike_phones_each_compare_the_two_builds_alone() {
     assert_eq!([levels(0), levels(1)], [[26, 26], [34, 34]]);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn another_activity_can_be_chosen_to_start_from() {
+    let lab = Lab::new();
+    let benches = [lab.attach(playing(30, Recording::sample())).await];
+    lab.run_on(&benches, &shop(1), true, "--launcher CartActivty").await.exits(2).says("Did you mean `CartActivity`?");
+    lab.run_on(&benches, &shop(1), true, "--launcher .CartActivity --steps 1").await.exits(0);
+    let commands = benches[0].phone.commands().concat();
+    let started: Vec<_> = commands.iter().filter(|word| word.ends_with("Activity")).collect();
+    assert_eq!(started, ["org.lockstep.shop/org.lockstep.shop.CartActivity"]);
+}
+
 async fn finds_the_examples_bugs(agent: bool) {
     let lab = Lab::new();
     let benches = [lab.attach(running(28)).await, lab.attach(running(35)).await];
     let simulated = lab.run(&[&shop(1), "-d", "sim:28,name=28", "-d", "sim:35,name=35", "--steps", "120"]).await;
     let expected = simulated.exits(1).findings();
     assert_eq!(expected.len(), 4, "{expected:?}");
-    let finished = lab.run_on(&benches, &shop(1), agent, "--steps 120").await.exits(1);
+    let finished = lab.run_on(&benches, &shop(1), agent, "--steps 120").await.exits(1).says("another app (browser)");
     eprintln!("{}", finished.stdout);
     assert_eq!(finished.findings(), expected);
 }

@@ -283,7 +283,10 @@ impl Stage {
     }
 
     fn copy_log(&self, report: &Report, pid: u32) {
-        for line in report.log.iter().filter_map(|line| Line::parse(line)) {
+        // The phone writes its own `START` lines, which also name the intent.
+        for line in
+            report.log.iter().filter_map(|line| Line::parse(line)).filter(|line| !line.message.starts_with("START u0 "))
+        {
             let level = match line.level {
                 Level::Verbose => 'V',
                 Level::Debug => 'D',

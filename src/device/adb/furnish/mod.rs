@@ -62,7 +62,9 @@ impl Furnishings {
         for (item, parts) in self.read_back(&self.items).await? {
             if parts.contains(&false) {
                 let reason = match self.add(settings, &item).await {
-                    Ok(printed) => complaint(&printed).unwrap_or("it took the data, and then did not have it".into()),
+                    Ok(printed) => {
+                        complaint(&printed).unwrap_or("it took the data, but does not show it when asked".into())
+                    }
                     Err(DeviceError::Refused(reason)) => reason,
                     Err(error) => return Err(error),
                 };
