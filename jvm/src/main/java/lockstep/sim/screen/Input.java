@@ -26,8 +26,10 @@ public final class Input {
   private static final int SWIPE_MOVES = 8;
   private static final int MOVE_MS = 12;
 
-  /** Longer than a velocity tracker's memory. */
-  private static final int REST_MS = 120;
+  /**
+   * Longer than the 200 ms that Robolectric's velocity tracker remembers, or the list would fling.
+   */
+  private static final int REST_MS = 250;
 
   private final SystemServer system;
   private final Scheduler scheduler;
