@@ -1,6 +1,8 @@
 //! Runs the real binary, and provides the APKs that tests run it on.
 #![allow(dead_code, reason = "each test file uses a part of this")]
 
+pub mod host;
+
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{Read, Write};

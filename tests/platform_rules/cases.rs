@@ -1,11 +1,9 @@
 //! What each case of the `rules` app must do on each level, and a way to find out what it does.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
-
 use serde_json::{Value, json};
 
-use crate::common::{Workspace, test_app};
+use crate::common::host::Host;
+use crate::common::test_app;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Build {
@@ -79,13 +77,13 @@ pub fn check(build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
         Build::Fixed => (Some("fixed"), BROKEN),
         Build::Bare => (Some("bare"), BARE),
     };
-    let (mut host, greeting) = Host::boot(variant, level, target);
+    let (mut host, greeting) = boot(variant, level, target);
     assert!(greeting["release"].is_string(), "{greeting}");
     let mut wrong = Vec::new();
     for case in cases {
         let fails = build != Build::Fixed && (case.fails)(level, target);
         let (outcome, rules) = if fails { (case.outcome, vec![case.rule]) } else { ("ok", vec![]) };
-        let seen = host.run(case.name);
+        let seen = run(&mut host, case.name);
         if !seen.0.starts_with(outcome) || seen.1 != rules {
             let name = case.name;
             wrong.push(format!("{build:?} on {level}, target {target}: {name} gave {seen:?}, not {outcome} {rules:?}"));
@@ -96,7 +94,7 @@ pub fn check(build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
 
 /// Whether a receiver with a filter and no `exported` is refused just where it should be.
 pub fn check_install(level: u32, target: u32) -> Option<String> {
-    let (_, greeting) = Host::boot(Some("unexported"), level, target);
+    let (_, greeting) = boot(Some("unexported"), level, target);
     let refusal = "INSTALL_PARSE_FAILED_MANIFEST_MALFORMED: org.lockstep.rules.Receiver: Targeting S+";
     let right = match greeting["refused"].as_str() {
         Some(cause) => from::<31>(level, target) && cause.contains(refusal) && cause.contains("Set android:exported"),
@@ -105,66 +103,32 @@ pub fn check_install(level: u32, target: u32) -> Option<String> {
     (!right).then(|| format!("installing on {level}, target {target} gave {greeting}"))
 }
 
-struct Host {
-    process: Child,
-    answers: BufReader<ChildStdout>,
-    _workspace: Workspace,
+/// Every build targets 29, so any other target also tries the device's `target` option.
+fn boot(variant: Option<&str>, level: u32, target: u32) -> (Host, Value) {
+    let options = ["--target", "29"].into_iter().chain(variant.into_iter().flat_map(|name| ["--variant", name]));
+    let apk = test_app("rules", &options.collect::<Vec<_>>());
+    let device = if target == 29 { format!("sim:{level}") } else { format!("sim:{level},target={target}") };
+    Host::boot(&apk, &device, &[])
 }
 
-impl Host {
-    /// Every build targets 29, so any other target also tries the device's `target` option.
-    fn boot(variant: Option<&str>, level: u32, target: u32) -> (Host, Value) {
-        let options = ["--target", "29"].into_iter().chain(variant.into_iter().flat_map(|name| ["--variant", name]));
-        let apk = test_app("rules", &options.collect::<Vec<_>>());
-        let device = if target == 29 { format!("sim:{level}") } else { format!("sim:{level},target={target}") };
-        let workspace = Workspace::new();
-        let mut command = workspace.command(["sim-host", &apk, "--device", &device, "--permissions", "allow"]);
-        let mut process = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
-        let answers = BufReader::new(process.stdout.take().unwrap());
-        let mut host = Host { process, answers, _workspace: workspace };
-        let greeting = host.answer();
-        (host, greeting)
+/// The case's outcome, and the names of the rules that were reported.
+fn run(host: &mut Host, name: &str) -> (String, Vec<String>) {
+    host.ask(json!({"op": "clear"}));
+    host.ask(json!({"op": "start", "intent": {"component": "org.lockstep.rules.Cases", "extras": {"case": name}}}));
+    let mut seen = vec![host.ask(json!({"op": "observe"}))];
+    if name == "Back" {
+        host.ask(json!({"op": "key", "code": 4}));
+        seen.push(host.ask(json!({"op": "observe"})));
     }
-
-    fn answer(&mut self) -> Value {
-        let mut line = String::new();
-        self.answers.read_line(&mut line).unwrap();
-        serde_json::from_str(&line).expect("the host has gone")
-    }
-
-    fn ask(&mut self, request: Value) -> Value {
-        writeln!(self.process.stdin.as_ref().unwrap(), "{request}").unwrap();
-        let answer = self.answer();
-        assert!(answer["error"].is_null(), "{request} gave {answer}");
-        answer
-    }
-
-    /// The case's outcome, and the names of the rules that were reported.
-    fn run(&mut self, name: &str) -> (String, Vec<String>) {
-        self.ask(json!({"op": "clear"}));
-        self.ask(json!({"op": "start", "intent": {"component": "org.lockstep.rules.Cases", "extras": {"case": name}}}));
-        let mut seen = vec![self.ask(json!({"op": "observe"}))];
-        if name == "Back" {
-            self.ask(json!({"op": "key", "code": 4}));
-            seen.push(self.ask(json!({"op": "observe"})));
-        }
-        let all = |field: &'static str| seen.iter().flat_map(move |seen| seen[field].as_array().into_iter().flatten());
-        let log = || all("log").flat_map(Value::as_str).flat_map(lockstep::logcat::Line::parse);
-        let thrown = log().filter(|line| line.tag == "AndroidRuntime").filter_map(|line| {
-            let headline = line.message.trim_start_matches("Caused by: ");
-            ["java.lang.", "android.app."].iter().find_map(|package| headline.strip_prefix(package))
-        });
-        let outcome = thrown.last().or_else(|| log().find(|line| line.tag == "Case").map(|line| line.message));
-        let outcome = outcome.map_or_else(|| format!("nothing {:?}", all("limits").collect::<Vec<_>>()), String::from);
-        let mut rules: Vec<String> = all("rules").map(|rule| rule["name"].as_str().unwrap().to_owned()).collect();
-        rules.dedup();
-        (outcome, rules)
-    }
-}
-
-impl Drop for Host {
-    fn drop(&mut self) {
-        drop(self.process.stdin.take());
-        self.process.wait().ok();
-    }
+    let all = |field: &'static str| seen.iter().flat_map(move |seen| seen[field].as_array().into_iter().flatten());
+    let log = || all("log").flat_map(Value::as_str).flat_map(lockstep::logcat::Line::parse);
+    let thrown = log().filter(|line| line.tag == "AndroidRuntime").filter_map(|line| {
+        let headline = line.message.trim_start_matches("Caused by: ");
+        ["java.lang.", "android.app."].iter().find_map(|package| headline.strip_prefix(package))
+    });
+    let outcome = thrown.last().or_else(|| log().find(|line| line.tag == "Case").map(|line| line.message));
+    let outcome = outcome.map_or_else(|| format!("nothing {:?}", all("limits").collect::<Vec<_>>()), String::from);
+    let mut rules: Vec<String> = all("rules").map(|rule| rule["name"].as_str().unwrap().to_owned()).collect();
+    rules.dedup();
+    (outcome, rules)
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Context;
 use itertools::Itertools;
 use serde_json::{Value, json};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::timeout;
@@ -23,6 +24,11 @@ use crate::{cache, process, text};
 /// Long, because a first launch translates the app's code, perhaps on a busy machine. The host itself notices a hung app.
 const DEADLINE: Duration = Duration::from_mins(4);
 
+/// A JVM keeps some memory of every process that it has run. Past this much, it is replaced between two of them.
+const WORN_BYTES: u64 = 560 << 20;
+/// A large app may need that much from the start, and must not get a new JVM for each process.
+const FEWEST_REQUESTS: u64 = 2000;
+
 pub struct Boot<'a> {
     pub api: u32,
     pub app: &'a App,
@@ -37,6 +43,7 @@ pub struct Host {
     answers: BufReader<ChildStdout>,
     folder: PathBuf,
     class_cache: PathBuf,
+    requests_made: u64,
     /// The answer to the boot line.
     pub greeting: Value,
 }
@@ -73,6 +80,8 @@ impl Host {
             .arg(format!("-Duser.home={}", boot.folder.display()));
         java.arg("-cp").arg(toolchain.class_path()?).arg("lockstep.sim.Main");
         java.current_dir(boot.folder).env_clear().env("LANG", "C.UTF-8");
+        // The GNU C library would otherwise hoard freed memory for each thread.
+        java.env("MALLOC_ARENA_MAX", "2");
         // Windows cannot load a library without it.
         java.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
         java.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(boot.folder.join("host.log"))?);
@@ -101,12 +110,21 @@ impl Host {
         let requests = child.stdin.take().context("the JVM has no input")?;
         let answers = BufReader::new(child.stdout.take().context("the JVM has no output")?);
         Ok((
-            Host { child, requests, answers, folder: boot.folder.to_owned(), class_cache, greeting: Value::Null },
+            Host {
+                child,
+                requests,
+                answers,
+                folder: boot.folder.to_owned(),
+                class_cache,
+                requests_made: 0,
+                greeting: Value::Null,
+            },
             description,
         ))
     }
 
     pub async fn request(&mut self, request: &Value) -> Result<Value> {
+        self.requests_made += 1;
         let exchange = async {
             self.requests.write_all(format!("{request}\n").as_bytes()).await.ok()?;
             let mut line = Vec::new();
@@ -135,6 +153,16 @@ impl Host {
 
     pub async fn furnish(&mut self, items: &[Item]) -> Result<()> {
         self.request(&json!({"op": "furnish", "items": items})).await.map(drop)
+    }
+
+    pub fn is_worn(&self) -> bool {
+        let Some(pid) = self.child.id().map(Pid::from_u32).filter(|_| self.requests_made >= FEWEST_REQUESTS) else {
+            return false;
+        };
+        let Ok(mut system) = System::new() else { return false };
+        let memory = ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+        system.process(pid).is_some_and(|jvm| jvm.memory() > WORN_BYTES)
     }
 
     /// Ends the JVM, and keeps the classes that it translated for the next run of this app.

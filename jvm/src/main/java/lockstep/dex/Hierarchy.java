@@ -44,6 +44,9 @@ final class Hierarchy {
   private static final Pattern INTERNAL =
       Pattern.compile("(com/android|libcore|org/(apache|ccil|kxml2))/.*");
 
+  /** Phones have it for older apps, which use its assertions. The jars lack it, so it is ours. */
+  private static final String JUNIT = "junit/framework/";
+
   private record Declared(Header header, Set<String> members) {}
 
   private final Map<String, Header> app;
@@ -75,6 +78,9 @@ final class Hierarchy {
       return Origin.ABSENT;
     }
     Header own = app.get(type);
+    if (own == null && type.startsWith(JUNIT) && jdkClass(type) != null) {
+      return Origin.FRAMEWORK;
+    }
     boolean platformFirst =
         BOOT.matcher(type).matches() || (own == null && INTERNAL.matcher(type).matches());
     if (platformFirst && framework.getEntry(type + ".class") != null) {
@@ -138,7 +144,11 @@ final class Hierarchy {
 
   private static Class<?> jdkClass(String type) {
     try {
-      return Class.forName(type.replace('/', '.'), false, ClassLoader.getPlatformClassLoader());
+      ClassLoader loader =
+          type.startsWith(JUNIT)
+              ? Hierarchy.class.getClassLoader()
+              : ClassLoader.getPlatformClassLoader();
+      return Class.forName(type.replace('/', '.'), false, loader);
     } catch (ClassNotFoundException e) {
       return null;
     }

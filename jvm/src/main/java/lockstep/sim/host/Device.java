@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import lockstep.dex.AppCode;
 import lockstep.dex.Dialects;
+import lockstep.sim.link.FrameworkLoader;
+import lockstep.sim.link.Preloader;
 import lockstep.sim.link.Reflect;
 import lockstep.sim.process.AppProcess;
 import lockstep.sim.process.Clock;
@@ -40,6 +42,7 @@ final class Device {
   private final Frames frames;
   private final Painter painter;
   private final PlatformRules rules;
+  private final Preloader preloader;
 
   /** The process has died since the last observation. */
   private boolean died;
@@ -66,9 +69,13 @@ final class Device {
     Dialects.refusesIndexZero = Math.min(boot.api(), boot.targetSdk()) >= 35;
     rules = new PlatformRules(boot.api(), boot.targetSdk(), boot.framework());
 
+    Path newClasses = boot.folder().resolve("classes");
+    preloader =
+        new Preloader((FrameworkLoader) getClass().getClassLoader(), boot.classCache(), newClasses);
+    preloader.start();
     Framework.start(boot);
     process.prepare(this::topComponent, onUnkillable);
-    Path folder = boot.folder();
+
     system.startDisplay(boot.conditions(), boot.targetSdk());
     process.asSystem(
         () -> {
@@ -82,7 +89,7 @@ final class Device {
             boot.framework(),
             boot.api(),
             boot.classCache(),
-            folder.resolve("classes"),
+            newClasses,
             boot.apiVersions()));
   }
 
@@ -147,6 +154,7 @@ final class Device {
     }
     if (startupMs == null && process.isRunning()) {
       startupMs = (System.nanoTime() - startedAt) / Clock.NANOS_PER_MS;
+      preloader.record();
     }
     return observation.ofScreen(system.stack().top());
   }

@@ -53,7 +53,8 @@ final class Framework {
           android.content.ContentProviderClient android.content.ContentProviderOperation
           android.content.ContentProviderResult android.content.ContentResolver
           android.content.ContentUris android.content.ContextWrapper android.content.Intent
-          android.content.pm.PackageManager android.content.pm.SigningInfo android.content.res.Resources
+          android.content.pm.PackageManager android.content.pm.SigningInfo
+          android.content.pm.LauncherApps android.content.res.Resources
           android.database.CursorWrapper android.database.sqlite.SQLiteOpenHelper
           android.graphics.drawable.Icon
           android.hardware.display.DisplayManager android.hardware.display.DisplayManagerGlobal

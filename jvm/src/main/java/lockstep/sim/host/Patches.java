@@ -32,23 +32,21 @@ final class Patches {
 
   /** Settings that every phone has, and that an app may change. */
   private static final Map<String, String> DEFAULTS =
-      Map.of(
-          "accelerometer_rotation",
-          "1",
-          "airplane_mode_on",
-          "0",
-          "auto_time",
-          "1",
-          "haptic_feedback_enabled",
-          "1",
-          "navigation_mode",
-          "0",
-          "screen_brightness",
-          "102",
-          "screen_brightness_mode",
-          "0",
-          "screen_off_timeout",
-          "60000");
+      Map.ofEntries(
+          Map.entry("accelerometer_rotation", "1"),
+          Map.entry("adb_enabled", "0"),
+          Map.entry("airplane_mode_on", "0"),
+          Map.entry("auto_time", "1"),
+          Map.entry("default_input_method", "com.android.inputmethod.latin/.LatinIME"),
+          Map.entry("device_name", "Lockstep simulator"),
+          Map.entry("device_provisioned", "1"),
+          Map.entry("enabled_input_methods", "com.android.inputmethod.latin/.LatinIME"),
+          Map.entry("haptic_feedback_enabled", "1"),
+          Map.entry("location_providers_allowed", "gps,network"),
+          Map.entry("navigation_mode", "0"),
+          Map.entry("screen_brightness", "102"),
+          Map.entry("screen_brightness_mode", "0"),
+          Map.entry("screen_off_timeout", "60000"));
 
   private Patches() {}
 

@@ -7,8 +7,10 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.objectweb.asm.ClassReader;
@@ -59,6 +61,8 @@ public final class FrameworkLoader extends URLClassLoader implements ClassTracke
   private final ShadowCatalog shadows = new ShadowCatalog();
   private final Set<String> withShadow = ConcurrentHashMap.newKeySet();
 
+  private final Queue<String> defined = new ConcurrentLinkedQueue<>();
+
   public FrameworkLoader(Path jar, int api) throws IOException {
     super("framework", new URL[] {jar.toUri().toURL()}, FrameworkLoader.class.getClassLoader());
     this.jar = new ZipFile(jar.toFile());
@@ -71,6 +75,11 @@ public final class FrameworkLoader extends URLClassLoader implements ClassTracke
 
   public ShadowCatalog shadows() {
     return shadows;
+  }
+
+  /** The classes that came from the level's jar so far, in order. */
+  List<String> frameworkClasses() {
+    return List.copyOf(defined);
   }
 
   @Override
@@ -97,6 +106,7 @@ public final class FrameworkLoader extends URLClassLoader implements ClassTracke
       byte[] bytes = frameworkBytes(name);
       if (bytes != null) {
         bytes = link(name, Libcore.mend(name, bytes));
+        defined.add(name);
       } else if (startsWithAny(name, OWN)) {
         bytes = hostBytes(name);
       }

@@ -107,7 +107,11 @@ public final class ProcessStatics {
     try {
       for (String name : DECLARED.keySet()) {
         if (!WITH_INITIALIZER.contains(name) && !SAVED.containsKey(name)) {
-          SAVED.put(name, save(Class.forName(name, false, framework), false));
+          // Another thread may still have been loading it, and have found an initializer since.
+          Class<?> type = Class.forName(name, false, framework);
+          if (!WITH_INITIALIZER.contains(name)) {
+            SAVED.put(name, save(type, false));
+          }
         }
       }
       for (List<Saved> fields : SAVED.values()) {

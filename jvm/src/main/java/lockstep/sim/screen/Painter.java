@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import lockstep.sim.link.Call;
@@ -147,10 +149,17 @@ public final class Painter {
   }
 
   private static void swapRedAndBlue(byte[] pixels) {
-    for (int i = 0; i < pixels.length; i += 4) {
-      byte first = pixels[i];
-      pixels[i] = pixels[i + 2];
-      pixels[i + 2] = first;
+    ByteBuffer bytes = ByteBuffer.wrap(pixels).order(ByteOrder.LITTLE_ENDIAN);
+    IntBuffer all = bytes.asIntBuffer();
+    int[] run = new int[4096];
+    for (int at = 0; at < all.capacity(); at += run.length) {
+      int count = Math.min(run.length, all.capacity() - at);
+      all.get(at, run, 0, count);
+      for (int i = 0; i < count; i++) {
+        int pixel = run[i];
+        run[i] = pixel & 0xff00ff00 | pixel >> 16 & 0xff | (pixel & 0xff) << 16;
+      }
+      all.put(at, run, 0, count);
     }
   }
 

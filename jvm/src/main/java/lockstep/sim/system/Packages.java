@@ -17,7 +17,6 @@ import android.content.pm.ServiceInfo;
 import android.content.pm.SigningInfo;
 import android.os.Build;
 import android.os.Bundle;
-import android.util.ArraySet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -275,9 +274,7 @@ public final class Packages implements Service {
                   + (Build.VERSION.SDK_INT >= 33 ? "" : "PackageParser$")
                   + "SigningDetails");
       info.signingInfo =
-          Reflect.create(
-              SigningInfo.class,
-              Reflect.create(details, app.signatures(), 2, new ArraySet<>(), null));
+          Reflect.create(SigningInfo.class, Reflect.create(details, app.signatures(), 2));
     }
     return info;
   }

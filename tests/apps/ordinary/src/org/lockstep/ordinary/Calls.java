@@ -11,6 +11,7 @@ import android.content.ClipData;
 import android.content.ClipboardManager;
 import android.content.Context;
 import android.content.Intent;
+import android.content.pm.LauncherApps;
 import android.content.pm.PackageInfo;
 import android.content.pm.PackageManager;
 import android.content.pm.ResolveInfo;
@@ -21,6 +22,8 @@ import android.content.res.Resources;
 import android.database.sqlite.SQLiteDatabase;
 import android.graphics.Bitmap;
 import android.graphics.BitmapFactory;
+import android.graphics.Color;
+import android.graphics.ImageDecoder;
 import android.media.AudioManager;
 import android.media.MediaRouter;
 import android.media.RingtoneManager;
@@ -125,6 +128,10 @@ final class Calls {
         throw new AssertionError(each);
       }
     }
+  }
+
+  void useJUnit() throws Exception {
+    Class.forName("junit.framework.Assert");
   }
 
   void useProperties() {
@@ -334,6 +341,26 @@ final class Calls {
     WallpaperManager.getInstance(activity).getDesiredMinimumWidth();
   }
 
+  /** Image loaders ask for these by default. */
+  void useHardwareBitmaps() throws Exception {
+    if (SDK >= 28) {
+      Bitmap plain = Bitmap.createBitmap(new int[] {Color.RED}, 1, 1, Bitmap.Config.ARGB_8888);
+      ByteArrayOutputStream png = new ByteArrayOutputStream();
+      plain.compress(Bitmap.CompressFormat.PNG, 100, png);
+      BitmapFactory.Options options = new BitmapFactory.Options();
+      options.inPreferredConfig = Bitmap.Config.HARDWARE;
+      Bitmap[] made = {
+        BitmapFactory.decodeByteArray(png.toByteArray(), 0, png.size(), options),
+        ImageDecoder.decodeBitmap(
+            ImageDecoder.createSource(java.nio.ByteBuffer.wrap(png.toByteArray()))),
+        plain.copy(Bitmap.Config.HARDWARE, false)
+      };
+      for (Bitmap each : made) {
+        check(each.copy(Bitmap.Config.ARGB_8888, false).getPixel(0, 0) == Color.RED);
+      }
+    }
+  }
+
   void useSound() {
     service(AudioManager.class).requestAudioFocus(null, AudioManager.STREAM_MUSIC, 1);
     check(service(AudioManager.class).getStreamMaxVolume(AudioManager.STREAM_MUSIC) > 0);
@@ -389,6 +416,10 @@ final class Calls {
   }
 
   void useInput() {
+    check(
+        android.provider.Settings.Secure.getString(
+                activity.getContentResolver(), "default_input_method")
+            != null);
     service(ClipboardManager.class).setPrimaryClip(ClipData.newPlainText("", "copied"));
     check(
         service(ClipboardManager.class)
@@ -413,6 +444,7 @@ final class Calls {
       service(ShortcutManager.class).removeAllDynamicShortcuts();
       check(service(ShortcutManager.class).getMaxShortcutCountPerActivity() > 0);
     }
+    service(LauncherApps.class).getActivityList(null, android.os.Process.myUserHandle());
     android.appwidget.AppWidgetManager.getInstance(activity)
         .getAppWidgetIds(activity.getComponentName());
   }
