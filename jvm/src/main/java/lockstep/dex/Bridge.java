@@ -173,6 +173,15 @@ public final class Bridge {
     return Dialects.compile(pattern, flags);
   }
 
+  /** The JVM's own would show the app the host's libraries. */
+  public static ClassLoader systemLoader() {
+    return Bridge.class.getClassLoader();
+  }
+
+  public static String inStorage(String path) {
+    return hooks.storage() + path;
+  }
+
   public static String canonicalPath(File file) throws IOException {
     return hooks.asKnownToApp(file.getCanonicalPath());
   }

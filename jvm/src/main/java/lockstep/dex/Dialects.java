@@ -8,6 +8,8 @@ import java.util.regex.PatternSyntaxException;
 public final class Dialects {
   private static final Pattern PROPERTY = Pattern.compile("(\\\\[pP]\\{)(?!I[sn])(\\w+\\})");
 
+  private static final Pattern COMMENT = Pattern.compile("\\(\\?#[^)]*\\)");
+
   /** Android refuses the argument index 0 from level and target 35. */
   public static volatile boolean refusesIndexZero;
 
@@ -18,12 +20,13 @@ public final class Dialects {
     return String.format(locale, mend ? format.replace("%0$", "%") : format, values);
   }
 
-  /** Android's patterns are ICU's, which name scripts and properties with no prefix. */
+  /** Android's patterns are ICU's, which have comments, and name scripts with no prefix. */
   public static Pattern compile(String pattern, int flags) {
     try {
       return Pattern.compile(pattern, flags);
     } catch (PatternSyntaxException refused) {
-      return Pattern.compile(PROPERTY.matcher(pattern).replaceAll("$1Is$2"), flags);
+      String bare = COMMENT.matcher(pattern).replaceAll("");
+      return Pattern.compile(PROPERTY.matcher(bare).replaceAll("$1Is$2"), flags);
     }
   }
 }

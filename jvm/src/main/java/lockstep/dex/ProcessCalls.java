@@ -3,6 +3,8 @@ package lockstep.dex;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -43,9 +45,14 @@ final class ProcessCalls extends MethodVisitor {
           Map.entry("java/io/File.getCanonicalFile", "canonicalFile"),
           Map.entry("java/lang/String.format", "format"),
           Map.entry("java/util/regex/Pattern.compile", "compile"),
+          Map.entry("java/lang/ClassLoader.getSystemClassLoader", "systemLoader"),
           Map.entry("java/time/Clock.system", "clock"),
           Map.entry("java/time/Clock.systemDefaultZone", "clock"),
           Map.entry("java/time/Clock.systemUTC", "utcClock"));
+
+  /** Folders that have the same path on every phone, so that apps write it out. */
+  private static final Pattern FIXED_PATH =
+      Pattern.compile("(/data/(?:data|user/0)|/sdcard|/mnt/sdcard|/storage/emulated/0)(/.*|)");
 
   private final Set<Label> passed = new HashSet<>();
 
@@ -57,6 +64,18 @@ final class ProcessCalls extends MethodVisitor {
   public void visitCode() {
     super.visitCode();
     bridge("poll", "()V");
+  }
+
+  @Override
+  public void visitLdcInsn(Object value) {
+    Matcher path =
+        value instanceof String text && text.startsWith("/") ? FIXED_PATH.matcher(text) : null;
+    if (path != null && path.matches()) {
+      super.visitLdcInsn((path.group(1).startsWith("/data") ? "/apps" : "/sdcard") + path.group(2));
+      bridge("inStorage", "(Ljava/lang/String;)Ljava/lang/String;");
+    } else {
+      super.visitLdcInsn(value);
+    }
   }
 
   @Override

@@ -32,6 +32,9 @@ public interface ProcessHooks {
   /** The app is about to use this class of the JDK for the first time. */
   void willUse(String className);
 
+  /** The folder that holds {@code apps/PACKAGE} and {@code sdcard}. */
+  String storage();
+
   /** The path under which the app knows a file, given the one that the file system resolves. */
   String asKnownToApp(String canonicalPath);
 

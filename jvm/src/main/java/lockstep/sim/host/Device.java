@@ -79,8 +79,7 @@ final class Device {
     system.startDisplay(boot.conditions(), boot.targetSdk());
     process.asSystem(
         () -> {
-          system.install(
-              boot.apks(), boot.targetSdk(), DeviceRoot.PATH.resolve("data"), boot.permissions());
+          system.install(boot.apks(), boot.targetSdk(), DeviceRoot.DATA, boot.permissions());
           rules.enforce(system);
         });
     system.setCode(

@@ -6,6 +6,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Mends the framework's calls where a JDK does not do what Android's {@code java.*} would. */
 final class Libcore {
@@ -48,6 +49,13 @@ final class Libcore {
     public void visitMethodInsn(int opcode, String owner, String name, String type, boolean itf) {
       if (name.equals("set24HourTimePref")) {
         super.visitInsn(Opcodes.POP);
+        return;
+      }
+      if (name.equals("getSystemClassLoader")) {
+        // That one holds the newest level's classes, which the system's resources must not inflate.
+        super.visitLdcInsn(Type.getObjectType("android/os/Build"));
+        super.visitMethodInsn(
+            Opcodes.INVOKEVIRTUAL, "java/lang/Class", "getClassLoader", type, false);
         return;
       }
       boolean formats =

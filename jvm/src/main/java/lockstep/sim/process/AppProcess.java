@@ -97,6 +97,10 @@ public final class AppProcess {
     onCrash = listener;
   }
 
+  public String packageName() {
+    return packageName;
+  }
+
   public Scheduler scheduler() {
     return scheduler;
   }
@@ -349,6 +353,11 @@ public final class AppProcess {
     @Override
     public void willUse(String className) {
       zygote.cryptography.prepareFor(className);
+    }
+
+    @Override
+    public String storage() {
+      return DeviceRoot.DATA.toString();
     }
 
     @Override

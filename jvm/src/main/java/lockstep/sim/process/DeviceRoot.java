@@ -11,7 +11,10 @@ public final class DeviceRoot {
   private static final Path ALIAS = Path.of("/proc/self/cwd");
   private static final String REAL = Path.of("").toAbsolutePath().toString();
 
-  public static final Path PATH = Files.isDirectory(ALIAS) ? ALIAS : Path.of(REAL);
+  private static final Path PATH = Files.isDirectory(ALIAS) ? ALIAS : Path.of(REAL);
+
+  /** Holds all that outlives a process. */
+  public static final Path DATA = PATH.resolve("data");
 
   private DeviceRoot() {}
 

@@ -40,7 +40,7 @@ import lockstep.sim.link.Reflect;
 /** The Android Keystore, in software. Its keys are a file among the device's data. */
 final class Keystore extends KeyStoreSpi {
   private static final String NAME = "AndroidKeyStore";
-  private static final Path FILE = DeviceRoot.PATH.resolve("data/keystore");
+  private static final Path FILE = DeviceRoot.DATA.resolve("keystore");
 
   private record Stored(Key key, Certificate[] chain, Date created) implements Serializable {}
 

@@ -185,6 +185,9 @@ public final class Binders {
       if (result == List.class || result.getSimpleName().equals("ParceledListSlice")) {
         return new ArrayList<>();
       }
+      if (result.getSimpleName().endsWith("SafeList")) {
+        return Reflect.call(result, "create", new ArrayList<>());
+      }
       if (result.isArray()) {
         return Array.newInstance(result.getComponentType(), 0);
       }

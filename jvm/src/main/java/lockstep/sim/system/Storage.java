@@ -21,14 +21,16 @@ public final class Storage implements Service {
       List.of("DCIM", "Documents", "Download", "Movies", "Music", "Pictures");
 
   private final Path root;
+  private final String packageName;
 
-  Storage(Path root) {
+  Storage(Path root, String packageName) {
     this.root = root;
+    this.packageName = packageName;
     createFolders();
   }
 
   Path appData() {
-    return root.resolve("app");
+    return root.resolve("apps").resolve(packageName);
   }
 
   Path deviceProtectedData() {

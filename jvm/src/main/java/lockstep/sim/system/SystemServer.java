@@ -50,7 +50,7 @@ public final class SystemServer {
   /** Reads the app's manifest and starts the services. */
   public void install(List<Path> apks, int targetSdk, Path data, Permissions.Policy policy) {
 
-    storage = new Storage(data);
+    storage = new Storage(data, process.packageName());
     packages = new Packages(InstalledPackage.parse(apks, targetSdk, storage));
     permissions = new Permissions(app(), policy, storage.grants());
     Intent home = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_HOME);

@@ -242,6 +242,20 @@ final class Calls {
         service(StorageManager.class).getStorageVolume(activity.getExternalFilesDir(null)) != null);
   }
 
+  void useFixedPaths() {
+    check(new File("/sdcard").list().length > 0);
+    check(
+        new File("/data/data/" + name + "/files").equals(activity.getFilesDir())
+            || activity.getFilesDir().getPath().startsWith("/data/user/"));
+  }
+
+  void useSystemResources() {
+    Resources.getSystem()
+        .getDrawable(
+            Resources.getSystem().getIdentifier("progress_large_material", "drawable", "android"),
+            activity.getTheme());
+  }
+
   void useDescriptors() throws Exception {
     File file = new File(activity.getCacheDir(), "file");
     OutputStream out = activity.getContentResolver().openOutputStream(Uri.fromFile(file));
@@ -295,6 +309,7 @@ final class Calls {
   }
 
   void usePatterns() {
+    check(Pattern.compile("a(?#comment)b").matcher("ab").matches());
     check(SDK >= 35 || String.format("%0$s", "a").equals("a"));
     check(Pattern.compile("[\\p{Han}\\p{Latin}]+").matcher("a").matches());
   }
