@@ -66,7 +66,7 @@ pub fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>, digits: usize)
 /// " Did you mean `x`?", or nothing when no name is near.
 pub fn suggestion<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let typed = typed.to_lowercase();
-    let scored = names.into_iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
+    let scored = names.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
     let nearest = scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0));
     nearest.map(|(_, name)| format!(" Did you mean `{name}`?")).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use adb_bench::Recording;
 use lockstep::config::environment::Environment;
@@ -13,6 +14,8 @@ use serde_json::json;
 use crate::common::{Finished, Workspace, repository, shop, test_app};
 use crate::lab::{Lab, SHOP, playing, running};
 
+/// Built once, since a second build would replace the file under a running test.
+static PERSONAL: LazyLock<String> = LazyLock::new(|| test_app("personal", &[]));
 const AWKWARD: &str = r#"12:30, it's "$(id)"; a\b 你好"#;
 
 /// Writes an environment with every type of entry, and returns its path.
@@ -71,7 +74,7 @@ fn an_app_on_simulated_devices_shows_what_the_file_holds() {
     let workspace = Workspace::new();
     everything(&workspace.path("settings"));
     workspace.write("settings/config.toml", "env = 'env.json'\ndevices = ['sim:28', 'sim:35']\nsteps = 3");
-    let finished = workspace.run([&test_app("personal", &[]), "--config", "settings/config.toml"]).exits(0);
+    let finished = workspace.run([PERSONAL.as_str(), "--config", "settings/config.toml"]).exits(0);
     assert_eq!(shown(&finished), everything_shown());
 }
 
@@ -81,7 +84,7 @@ async fn an_app_on_a_phone_shows_what_the_file_holds_and_nothing_stays() {
     let benches = [lab.attach(running(35)).await];
     let untouched = benches[0].phone.footprint().await;
     let options = format!("--steps 1 --env {}", everything(&lab.folder()));
-    let finished = lab.run_on(&benches, &test_app("personal", &[]), true, &options).await.exits(0);
+    let finished = lab.run_on(&benches, &PERSONAL, true, &options).await.exits(0);
     assert_eq!(shown(&finished), everything_shown());
     assert_eq!(benches[0].phone.footprint().await, untouched);
 }
@@ -89,12 +92,11 @@ async fn an_app_on_a_phone_shows_what_the_file_holds_and_nothing_stays() {
 #[tokio::test(flavor = "multi_thread")]
 async fn each_policy_gives_a_phone_its_own_share() {
     let lab = Lab::new();
-    let personal = test_app("personal", &[]);
     let (rows, rest) = (["raw_contacts", "sms", "calls"], ["set-test-provider-location", "md5sum"]);
     let all = [&rows[..], &rest, &["screen_brightness"]].concat();
     for (apk, policy, expected) in [
-        (&personal, "none", &[][..]),
-        (&personal, "static", &all[..5]),
+        (&*PERSONAL, "none", &[][..]),
+        (&*PERSONAL, "static", &all[..5]),
         (&shop(1), "static", &[]),
         (&shop(1), "dummy", &all),
     ] {

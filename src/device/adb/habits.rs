@@ -1,34 +1,48 @@
-//! Which steps have shown their final screen at the first reading, so that next time one reading will do. No I/O.
+//! What earlier steps have taught about when the screen is worth reading. No I/O.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use crate::device::Input;
 use crate::screen::Screen;
 use crate::screen::identity::{fingerprint, structure};
 
-/// An input, on one kind of screen, after which another kind of screen was the first to be read.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Transition(u64);
+/// A step that was slow once, such as one that filled a cache, must not slow every later one.
+const LONGEST_LEAD_IN: Duration = Duration::from_millis(150);
 
-impl Transition {
-    pub fn new(from: &Screen, input: &Input, first_read: &Screen) -> Transition {
-        Transition(fingerprint(&(structure(from), input, structure(first_read))))
+/// An input on one kind of screen.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move(u64);
+
+impl Move {
+    pub fn new(from: &Screen, input: &Input) -> Move {
+        Move(fingerprint(&(structure(from), input)))
     }
 }
 
 #[derive(Default)]
 pub struct Habits {
-    was_final: HashMap<Transition, bool>,
+    lead_ins: HashMap<Move, Duration>,
+    /// By the structure of the first new screen that was read after the move.
+    was_final: HashMap<(Move, u64), bool>,
 }
 
 impl Habits {
-    pub fn trusts(&self, transition: Transition) -> bool {
-        self.was_final.get(&transition) == Some(&true)
+    /// How long to let pass before the first reading. One that comes too early must end before the next can begin.
+    pub fn lead_in(&self, made: Move) -> Duration {
+        self.lead_ins.get(&made).copied().unwrap_or_default()
     }
 
-    /// One that has moved on after its first reading is never trusted again.
-    pub fn learn(&mut self, transition: Transition, was_final: bool) {
-        *self.was_final.entry(transition).or_insert(true) &= was_final;
+    /// Whether this first reading needs no second.
+    pub fn trusts(&self, made: Move, first_read: &Screen) -> bool {
+        self.was_final.get(&(made, structure(first_read))) == Some(&true)
+    }
+
+    /// `first_read` came from a reading that began `after` the move. A screen that has ever moved on after its first
+    /// reading is never trusted again.
+    pub fn learn(&mut self, made: Move, first_read: &Screen, after: Duration, was_final: bool) {
+        self.lead_ins.entry(made).or_insert((after / 2).min(LONGEST_LEAD_IN));
+        *self.was_final.entry((made, structure(first_read))).or_insert(true) &= was_final;
     }
 }
 
@@ -38,13 +52,14 @@ mod tests {
 
     #[test]
     fn only_a_step_that_has_always_been_final_is_trusted() {
-        let on = |activity: &str| Screen { activity: activity.into(), ..Screen::default() };
-        let [opens, by_key] = [Input::MENU, Input::BACK].map(|input| Transition::new(&on("A"), &input, &on("B")));
-        let mut habits = Habits::default();
-        habits.learn(opens, true);
-        assert!(habits.trusts(opens) && !habits.trusts(by_key));
-        habits.learn(opens, false);
-        habits.learn(opens, true);
-        assert!(!habits.trusts(opens));
+        let [a, b] = ["A", "B"].map(|activity| Screen { activity: activity.into(), ..Screen::default() });
+        let [menu, back] = [Input::MENU, Input::BACK].map(|input| Move::new(&a, &input));
+        let (mut habits, after) = (Habits::default(), Duration::from_millis(80));
+        habits.learn(menu, &b, after, true);
+        assert!(habits.trusts(menu, &b) && !habits.trusts(menu, &a) && !habits.trusts(back, &b));
+        assert_eq!([menu, back].map(|made| habits.lead_in(made)), [after / 2, Duration::ZERO]);
+        habits.learn(menu, &b, after, false);
+        habits.learn(menu, &b, after, true);
+        assert!(!habits.trusts(menu, &b));
     }
 }

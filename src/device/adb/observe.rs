@@ -11,10 +11,10 @@ use tokio::time::{Instant, sleep_until};
 use super::backend::{self, Backend, Reading};
 use super::device::AdbDevice;
 use super::dialogs::{self, Answer};
-use super::habits::Transition;
+use super::habits::Move;
 use super::log::Story;
 use super::windows::{Component, Windows};
-use crate::device::{DeviceError, Input, Observation, Result, State};
+use crate::device::{DeviceError, Observation, Result, State};
 use crate::screen::web::{self, Source};
 use crate::screen::{Screen, Tree};
 
@@ -101,8 +101,13 @@ impl AdbDevice {
         let mut steady: Option<(Seen, Instant)> = None;
         let mut first_seen = None;
         let mut prodded = false;
-        let mut input = self.input.take();
-        let mut first_news = None;
+        let made = self.seen.as_ref().and_then(Seen::screen).zip(self.input.take());
+        let made = made.filter(|_| self.agent.is_some()).map(|(from, input)| Move::new(from, &input));
+        // The first reading that differed from the screen before, and when it began.
+        let mut first_news: Option<(Seen, Instant)> = None;
+        if let Some(made) = made {
+            sleep_until(began + self.habits.lead_in(made)).await;
+        }
         loop {
             let now = Instant::now();
             let Sample { reading, windows, toast } = self.sample().await?;
@@ -123,9 +128,12 @@ impl AdbDevice {
                     let awaits_page = self.pages.is_busy || has_unread_page && is_news && now < since + PAGE_REACTION;
                     // An app that restarts itself shows what lies below it for a moment.
                     let hold = if is_news && matches!(seen, Seen::Outside(_)) { REACTION } else { READING_GAP };
-                    let transition = input.take_if(|_| is_news).and_then(|input| self.transition(&input, &seen));
-                    let is_habit = transition.is_some_and(|transition| self.habits.trusts(transition));
-                    first_news = first_news.or(transition.map(|transition| (transition, seen.clone())));
+                    let is_first_news = is_news && first_news.is_none();
+                    let is_habit = is_first_news
+                        && made.zip(seen.screen()).is_some_and(|(made, screen)| self.habits.trusts(made, screen));
+                    if is_first_news {
+                        first_news = Some((seen.clone(), now));
+                    }
                     let has_reacted = is_news
                         || !observation.toasts.is_empty()
                         || self.acted.is_none_or(|acted| now >= acted + reaction);
@@ -133,8 +141,9 @@ impl AdbDevice {
                     observation.settled =
                         has_reacted && !awaits_page && (self.agent.is_none() || is_habit || now >= since + hold);
                     if observation.settled || now >= *first_seen.get_or_insert(now) + SETTLING {
-                        if let Some((transition, first)) = first_news {
-                            self.habits.learn(transition, observation.settled && first == seen);
+                        if let (Some(made), Some((Seen::App(first), at))) = (made, first_news) {
+                            let was_final = observation.settled && seen.screen() == Some(&*first);
+                            self.habits.learn(made, &first, at - began, was_final);
                         }
                         return self.unless_asleep(seen).await;
                     }
@@ -168,10 +177,6 @@ impl AdbDevice {
             }
             sleep_until(now + READING_GAP).await;
         }
-    }
-
-    fn transition(&self, input: &Input, first_read: &Seen) -> Option<Transition> {
-        Some(Transition::new(self.seen.as_ref()?.screen()?, input, first_read.screen()?))
     }
 
     /// Android names an activity by the alias that it was started through.
