@@ -6,7 +6,8 @@ mod limits;
 mod manifest;
 mod open;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub use discover::discover;
 pub use limits::uses_web_view;
@@ -23,6 +24,9 @@ pub struct App {
     pub source: PathBuf,
     /// The base APK and then its splits, each an absolute path.
     pub apks: Vec<PathBuf>,
+    /// When each of them had been written, as they were opened.
+    #[serde(skip)]
+    pub written: Vec<(PathBuf, Option<SystemTime>)>,
     /// A hash of all the APKs.
     pub build: String,
     pub package: String,
@@ -50,4 +54,14 @@ pub struct App {
     /// In a copy with probes: the methods that have one.
     #[serde(skip)]
     pub probed_methods: Option<Vec<Method>>,
+}
+
+impl App {
+    pub fn has_changed(&self) -> bool {
+        self.written.iter().any(|(apk, then)| time_written(apk) != *then)
+    }
+}
+
+fn time_written(apk: &Path) -> Option<SystemTime> {
+    apk.metadata().and_then(|facts| facts.modified()).ok()
 }

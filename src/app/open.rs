@@ -42,6 +42,7 @@ impl App {
         let mut app = base.app;
         let paths = [base.path].into_iter().chain(splits.into_iter().map(|split| split.path));
         app.apks = paths.map(std::path::absolute).try_collect()?;
+        app.written = app.apks.iter().map(|apk| (apk.clone(), super::time_written(apk))).collect();
         app.build = hash_files(&app.apks)?;
         app.simulator_limits.extend(limits::in_files(&app.apks)?);
         Ok(app)

@@ -62,13 +62,8 @@ struct File {
     #[serde(default)]
     before_episode: Vec<String>,
     #[serde(default)]
-    step: Vec<Checked>,
+    step: Vec<Written>,
 }
-
-/// Checked while it is read, so that an error can name its line.
-#[derive(Deserialize)]
-#[serde(try_from = "Written")]
-struct Checked(SetupStep);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -97,10 +92,10 @@ enum PerDevice {
     Each(BTreeMap<String, String>),
 }
 
-impl TryFrom<Written> for Checked {
+impl TryFrom<Written> for SetupStep {
     type Error = anyhow::Error;
 
-    fn try_from(written: Written) -> Result<Checked> {
+    fn try_from(written: Written) -> Result<SetupStep> {
         let values = match (written.text, written.secret) {
             (Some(_), Some(_)) => bail!("a step has either `text` or `secret`"),
             (Some(text), None) => Some(values(text, false)?),
@@ -126,7 +121,7 @@ impl TryFrom<Written> for Checked {
             deed.context("a step has exactly one of tap, long_tap, type, wait_for, assert, back, menu and open")??;
         let usual_ms = if written.optional || matches!(deed, Deed::Assert(_)) { 2_000 } else { 15_000 };
         let patience_ms = written.timeout.map_or(usual_ms, |timeout| timeout.0.as_millis() as u64);
-        Ok(Checked(SetupStep { deed, patience_ms, optional: written.optional }))
+        Ok(SetupStep { deed, patience_ms, optional: written.optional })
     }
 }
 
@@ -154,7 +149,10 @@ impl Setup {
     pub fn read(path: &Path) -> Result<Setup> {
         let file: File = toml_file::read(path)?;
         check_format(file.format.unwrap_or(FORMAT), path)?;
-        let steps = file.step.into_iter().map(|step| step.0).collect();
+        let check = |(number, step): (u32, Written)| {
+            step.try_into().with_context(|| format!("{}, step {number}", path.display()))
+        };
+        let steps = (1..).zip(file.step).map(check).try_collect()?;
         Ok(Setup { path: Some(std::path::absolute(path)?), before_episode: file.before_episode, steps })
     }
 

@@ -9,7 +9,7 @@ use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -25,14 +25,22 @@ pub fn shop(version: u32) -> String {
 /// An app of `tests/apps`, or a folder like them, built with these options of `tests/apps/build`.
 pub fn test_app(name: &str, options: &[&str]) -> String {
     let apk = format!("{}/{}{}.apk", env!("CARGO_TARGET_TMPDIR"), name.rsplit('/').next().unwrap(), options.concat());
-    let built = Command::new(repository("tests/apps/build")).args([name, &apk]).args(options).output().unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    // Once only, since another test may be running it.
+    static BUILT: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut built = BUILT.lock().unwrap();
+    if !built.contains(&apk) {
+        let build = Command::new(repository("tests/apps/build")).args([name, &apk]).args(options).output().unwrap();
+        assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
+        built.push(apk.clone());
+    }
     apk
 }
 
 /// Fetched with npm on first use.
 pub fn api_demos(version: &str) -> String {
     let apk = format!("{}/apidemos-{version}.apk", env!("CARGO_TARGET_TMPDIR"));
+    static FETCHING: Mutex<()> = Mutex::new(());
+    let _alone = FETCHING.lock();
     if !Path::new(&apk).exists() {
         let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let fetch = format!("tar xzf \"$(npm pack --silent android-apidemos@{version})\"");

@@ -103,7 +103,7 @@ fn a_config_mistake_names_its_line_and_the_nearest_name() {
 #[test]
 fn a_set_up_mistake_is_refused_before_any_device_starts() {
     for (setup, words) in [
-        ("[[step]]\ntap = 'A'\n\n[[step]]\ntype = 'B'", "line 4: `type` names the field"),
+        ("[[step]]\ntap = 'A'\n\n[[step]]\ntype = 'B'", "setup.toml, step 2: `type` names the field"),
         ("[[step]]\ntype = 'B'\nsecret = 'NO_SUCH_VARIABLE'", "NO_SUCH_VARIABLE is not set"),
         ("[[step]]\ntype = 'B'\ntext = { 'sim:28' = 'x' }", "step 1 has no value for sim:30"),
         ("[[step]]\ntapp = 'A'", "Did you mean `tap`?"),

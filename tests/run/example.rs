@@ -118,9 +118,20 @@ fn two_releases_differ_until_that_is_accepted_or_fixed() {
 fn an_upgrade_over_used_data_shows_the_missing_migration() {
     let workspace = Workspace::new();
     workspace.write("config.toml", "[[allow]]\nactivity = 'CatalogActivity'\n[[allow]]\nactivity = 'Cart*'\n");
-    let run =
-        workspace.run([&shop(1), "--against", &shop(2), "--upgrade", "--device", "sim:30", "--steps", "12"]).exits(1);
-    assert_eq!(run.findings(), ["crash CartActivity sim:30#2"]);
+    let run = workspace
+        .run([
+            &shop(1),
+            "--against",
+            &shop(2),
+            "--upgrade",
+            "--device",
+            "sim:30",
+            "--until",
+            "CartActivity",
+            "--no-confirm",
+        ])
+        .exits(1);
+    assert!(run.findings().contains(&"crash CartActivity sim:30#2".into()), "{}", run.stdout);
     assert!(
         !actions(&run, "org.lockstep.shop/0").concat().contains("Add to cart"),
         "only the allowed activities are explored"

@@ -18,8 +18,9 @@ fn wait_until(mut holds: impl FnMut() -> bool) {
 
 /// An endless run that has taken some steps, and its two JVMs.
 fn under_way(workspace: &Workspace) -> (Child, Vec<i32>) {
+    fs::copy(hazards(""), workspace.path("app.apk")).unwrap();
     let lockstep = workspace
-        .command([&hazards(""), "-d", "sim:30", "-d", "sim:30", "--strategy", "random", "--time", "1h"])
+        .command(["app.apk", "-d", "sim:30", "-d", "sim:30", "--strategy", "random", "--time", "1h"])
         .spawn()
         .unwrap();
     let journal = || fs::read_to_string(workspace.newest_result_dir()?.join(JOURNAL)).ok();
@@ -84,4 +85,13 @@ fn a_killed_jvm_is_no_finding() {
     let run = workspace.finished(lockstep.wait_with_output().unwrap()).exits(3).says("dropped out: its JVM was ended");
     assert_eq!(run.findings(), [""; 0]);
     assert!(run.read("results.log").contains("FAILED (1)"));
+}
+
+#[test]
+fn an_apk_that_is_rebuilt_during_a_run_is_no_finding() {
+    let workspace = Workspace::new();
+    let (lockstep, _) = under_way(&workspace);
+    fs::rename(workspace.write("half.apk", "PK").path("half.apk"), workspace.path("app.apk")).unwrap();
+    let run = workspace.finished(lockstep.wait_with_output().unwrap()).exits(3).says("app.apk was changed or removed");
+    assert_eq!(run.findings(), [""; 0]);
 }

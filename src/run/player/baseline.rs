@@ -14,7 +14,9 @@ const POLL_MS: u64 = 500;
 
 impl Player {
     pub(super) async fn restart(&mut self, cue: &Cue) -> Result<()> {
-        match self.reach_baseline(cue).await {
+        let reached = self.reach_baseline(cue).await;
+        [&cue.member.app].into_iter().chain(&cue.member.earlier_app).try_for_each(|app| check_unchanged(app))?;
+        match reached {
             Err(DeviceError::Malformed(cause)) => self.seen = refusal(&cue.member.app, cause),
             done => done?,
         }
@@ -135,6 +137,15 @@ impl Player {
         });
         format!("set-up step {number} failed: {wanted}. {shown}")
     }
+}
+
+/// A device may read the APK again at any restart, and would then run another build or fail on half of one.
+fn check_unchanged(app: &App) -> Result<()> {
+    if app.has_changed() {
+        let apk = app.source.display();
+        return Err(DeviceError::Lost(format!("{apk} was changed or removed during the run. Test a copy of it")));
+    }
+    Ok(())
 }
 
 /// An app that Android will not install has failed on that device as surely as one that crashes.
