@@ -139,7 +139,6 @@ fn settings(flags: &Flags) -> Result<Settings> {
         strategy,
         script,
         env: flags.env.clone(),
-        env: flags.env.clone(),
         steps: flags.count.or(time.is_none().then_some(USUAL_COUNT)),
         time,
         interval: flags.interval.and_then(|interval| seconds(interval.into())),

@@ -19,3 +19,24 @@ fn inspect_reads_a_real_manifest() {
     assert_eq!(facts["activities"].as_array().unwrap().len(), 331);
     assert!(facts["simulator_limits"].to_string().contains("WebView"));
 }
+
+#[test]
+fn a_scroll_skips_no_row() {
+    let script = r#"
+        fn choose(screen) {
+            let rows = screen.find_all(#{ id: "text1" }).map(|row| row.text);
+            if screen.has("Views") { return tap(screen.find("Views")); }
+            if this.rows == () { this.rows = rows; return scroll(screen.find(#{ id: "list" }), "down"); }
+            print(`moved: ${rows != this.rows}, overlaps: ${rows[0] in this.rows}`);
+            finish()
+        }
+    "#;
+    let run = Workspace::new().write("hooks.rhai", script).run([
+        &api_demos("5.0.0"),
+        "-d",
+        "sim:34",
+        "--hooks",
+        "hooks.rhai",
+    ]);
+    assert!(run.read("results.json").contains("moved: true, overlaps: true"), "{}", run.stdout);
+}
