@@ -121,7 +121,7 @@ impl Workspace {
 
     pub fn newest_result_dir(&self) -> Option<PathBuf> {
         let entries = self.path("log").read_dir().ok()?;
-        entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).max()
+        entries.map(|entry| entry.unwrap().path()).filter(|path| path.join("invocation.jsonl").exists()).max()
     }
 }
 

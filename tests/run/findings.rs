@@ -18,7 +18,7 @@ fn a_crash_that_needs_state_is_shrunk_and_replays_until_it_is_fixed() {
     let finding = &run.results()["runs"][0]["findings"][0];
     assert_eq!(
         finding["actions"],
-        serde_json::json!(["typing \"Lockstep\" into field \"Argument\"", "tapping button \"Go\""])
+        serde_json::json!(["typing \"Lockstep\" into field \"Argument\"", "tapping button \"GO\""])
     );
     let repro = run.result_dir.join(finding["repro"].as_str().unwrap());
     let repro = repro.to_str().unwrap();
