@@ -76,3 +76,14 @@ fn page_tests_pass_on_the_app_and_fail_where_a_page_is_gone() {
     workspace.run(["replay", "all"]).exits(0);
     workspace.run(["replay", "all", "--apk", &shop(2)]).exits(1).says("is not reached");
 }
+
+/// These files are never written again: a failure here means that users' files broke too.
+#[test]
+fn a_graph_and_a_page_test_of_format_1_still_open() {
+    let (workspace, app) = (Workspace::new(), test_app("doors", &[]));
+    let [graph, page_test] =
+        ["graph", "page_test"].map(|name| repository(&format!("tests/steering/format1/{name}.json")));
+    assert_eq!(first(&workspace.run([&app, "-d", "sim:30", "--resume", &graph]).exits(0), "steps"), 1);
+    workspace.run(["pages", &graph, "--out", "pages"]).exits(0).says("Hall_Linked_-1048587643");
+    workspace.run(["replay", &page_test, "--apk", &app]).exits(0);
+}
