@@ -7,7 +7,7 @@ use lockstep::device::{Device, Input};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::common::{api_demos, shop};
+use crate::common::{api_demos, shop, test_app};
 use crate::lab::{Lab, playing, running};
 
 const STEPS: usize = 16;
@@ -183,6 +183,30 @@ async fn another_activity_can_be_chosen_to_start_from() {
     let commands = benches[0].phone.commands().concat();
     let started: Vec<_> = commands.iter().filter(|word| word.ends_with("Activity")).collect();
     assert_eq!(started, ["org.lockstep.shop/org.lockstep.shop.CartActivity"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes, since a phone's waits are real"]
+async fn an_upgrade_on_one_phone_shows_the_missing_migration() {
+    let lab = Lab::new();
+    let benches = [lab.attach(running(30)).await];
+    let config = "[[allow]]\nactivity = 'CatalogActivity'\n[[allow]]\nactivity = 'Cart*'\n";
+    std::fs::write(lab.folder().join("config.toml"), config).unwrap();
+    let (apk, options) = (shop(1), format!("--against {} --upgrade --steps 12", shop(2)));
+    let mut findings = lab.run_on(&benches, &apk, true, &options).await.exits(1).findings();
+    // Version 2 also lacks "Gift wrap", which so short a run may or may not pass by.
+    findings.retain(|finding| finding != "missing ProductActivity 30#2");
+    assert_eq!(findings, ["crash CartActivity 30#2"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes, since a phone's waits are real"]
+async fn turning_a_phone_shows_state_that_is_lost() {
+    let lab = Lab::new();
+    let benches = [lab.attach(running(34)).await];
+    let apk = test_app("looks", &["--target", "34"]);
+    let options = format!("--launcher Counter --steps 3 --device {},recreate=on,name=turned", benches[0].serial);
+    assert_eq!(lab.run_on(&benches, &apk, true, &options).await.exits(1).findings(), ["text Counter turned"]);
 }
 
 async fn finds_the_examples_bugs(agent: bool) {
