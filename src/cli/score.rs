@@ -65,7 +65,7 @@ fn score_runs(pivots: &[Event], folder: &Path) -> Result<Vec<Scored>> {
 
 fn score_log(pivots: &[Event], path: &Path) -> Result<Vec<Scored>> {
     let log = text::read(path, 1024)?;
-    let trace = Trace::read(&[], log.lines().map(|line| (0, line)));
+    let trace = Trace::read(&[], log.split(['\n', '\r']).map(|line| (0, line)));
     let processes = Some(trace.events()).filter(|processes| !processes.is_empty());
     Ok(processes.iter().map(|processes| Scored { dir: None, device: None, score: score(pivots, processes) }).collect())
 }

@@ -28,7 +28,7 @@ impl Hit {
     fn parse(line: &Line) -> Option<Hit> {
         match line.tag {
             "InstruAPK" => line.message.split(";;").nth(1)?.parse::<usize>().ok()?.checked_sub(1).map(Hit::Method),
-            "LockstepEvent" => Some(Hit::Event(Event::parse(line.message))),
+            "LockstepEvent" => Some(Hit::Event(Event::parse(line.message.trim_end()))),
             "LockstepCall" => {
                 let (kind, called, caller) = line.message.split(";;").map(String::from).collect_tuple()?;
                 Some(Hit::Call(Call { kind, called, caller }))

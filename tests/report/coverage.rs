@@ -64,7 +64,7 @@ fn a_known_path_runs_exactly_the_expected_code_and_other_runs_are_scored_against
     let scores = |run: &str| serde_json::from_str::<Value>(&score(run).exits(0).stdout).unwrap();
     let explored = scores(EXAMPLE.result_dir.to_str().unwrap());
     assert_eq!((&explored[0]["device"], &explored[0]["nearest"]), (&"sim:28".into(), &4.into()));
-    workspace.write("near.log", log.replace("StoreActivity/onCreate", "CartActivity/onCreate"));
+    workspace.write("near.log", log.replace("StoreActivity/onCreate", "CartActivity/onCreate").replace('\n', " \r"));
     let near = &scores("near.log")[0];
     assert_eq!(json!([near["pivots"], near["pairs"], near["nearest"]]), json!([[1, 1, 0, 1], [true, false, false], 2]));
     workspace.write("empty.log", "");

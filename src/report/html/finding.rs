@@ -81,12 +81,15 @@ impl Evidence {
             finding.views.iter().map(|view| anyhow::Ok(shot(record, finding, view, picture(view)?))).try_collect()?;
         let has_overlay = shots.len() == 2 && shots.iter().all(|shot| shot.picture.is_some() && shot.fate.is_none());
         let outline = shots.iter().find_map(|shot| shot.picture.as_ref()?.outline);
-        for shot in &mut shots {
+        let filmed = finding.filmstrip.last().map(|view| view.device);
+        for (shot, view) in shots.iter_mut().zip(&finding.views) {
             match &mut shot.picture {
                 Some(own) if own.outline.is_none() && matches!(result.kind, Kind::Missing | Kind::Extra) => {
                     own.gap = outline;
                 }
-                None if shot.fate.is_some() => shot.picture = steps.last().and_then(|last| last.picture.clone()),
+                None if shot.fate.is_some() && filmed == Some(view.device) => {
+                    shot.picture = steps.last().and_then(|last| last.picture.clone())
+                }
                 _ => {}
             }
         }

@@ -6,5 +6,7 @@
         <category android:name="android.intent.category.LAUNCHER" />
       </intent-filter>
     </activity>
+    <activity android:name=".MainActivity$Second" />
+    <activity android:name=".MainActivity$Third" />
   </application>
 </manifest>
