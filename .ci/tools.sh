@@ -24,7 +24,7 @@ need() {
 find_jdk() {
   local home
   for home in "${JAVA_HOME:-}" /usr/lib/jvm/* /Library/Java/JavaVirtualMachines/*/Contents/Home; do
-    if [[ -x $home/bin/javac ]] && grep -qE '^JAVA_VERSION="(2[1-9]|[3-9][0-9])' "$home/release"; then
+    if [[ -x $home/bin/javac && -f $home/release ]] && grep -qE '^JAVA_VERSION="(2[1-9]|[3-9][0-9])' "$home/release"; then
       echo "$home"
       return
     fi

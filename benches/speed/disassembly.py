@@ -61,7 +61,7 @@ def changed_classes(before: dict[str, str], after: dict[str, str]) -> list[str]:
     changed = list((before.keys() | {RUNTIME}) ^ after.keys())
     for name in before.keys() & after.keys():
         old, new = methods(before[name]), methods(after[name])
-        if len(old) != len(new) or any(plain(a) != plain(without_probes(b, a)) for a, b in zip(old, new)):
+        if len(old) != len(new) or any(plain(a) != plain(without_probes(b, a)) for a, b in zip(old, new, strict=True)):
             changed.append(name)
     return changed
 

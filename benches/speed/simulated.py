@@ -31,7 +31,9 @@ class Spike:
         self.folder = DOWNLOADS / "spike"
         self.env = os.environ | {"JAVA_HOME": str(newest_jdk())}
         if not (self.folder / "ready").exists():
-            subprocess.run(["bash", bench.spike / "setup.sh", self.folder], env=self.env, check=True, capture_output=True)
+            subprocess.run(
+                ["bash", bench.spike / "setup.sh", self.folder], env=self.env, check=True, capture_output=True
+            )
             script = self.folder / "phone.sh"
             confined, count = re.subn("exec unshare -n", CONFINED, script.read_text())
             assert count == 1, "the prototype starts its JVM in another way"
@@ -65,7 +67,9 @@ def figure(pattern: str, text: str) -> float:
 def first_start(bench: Bench) -> float:
     """From the command until the journal holds the step that started the app."""
     out = bench.scratch / f"first-{time.monotonic_ns()}"
-    command = [str(part) for part in (bench.lockstep, bench.api_demos(), "--device", "sim:34", "--steps", 1, "--out", out)]
+    command = [
+        str(part) for part in (bench.lockstep, bench.api_demos(), "--device", "sim:34", "--steps", 1, "--out", out)
+    ]
     start = time.monotonic()
     with subprocess.Popen(command, cwd=bench.scratch, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
         while True:
@@ -95,7 +99,10 @@ def measure(bench: Bench) -> Iterator[Row]:
     start = statistics.median(first_start(bench) for _ in range(3))
     yield Row("A clean restart", median_busy_ms(pair, '"restart"') / 1000, "the first start", start, "s", at_most=0.2)
 
-    taps = [median_busy_ms(bench.run(apk, "--device", level, *RANDOM, "--steps", FEW_STEPS), '"tap"') for level in ("sim:37", "sim:34")]
+    taps = [
+        median_busy_ms(bench.run(apk, "--device", level, *RANDOM, "--steps", FEW_STEPS), '"tap"')
+        for level in ("sim:37", "sim:34")
+    ]
     yield Row("A tap on level 37", taps[0], "level 34", taps[1], "ms", at_most=2)
 
     spike = Spike(bench)

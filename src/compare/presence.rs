@@ -31,6 +31,7 @@ pub fn differences(comparison: &Comparison) -> Vec<Difference> {
             let is_list = a.container.is_some_and(|container| outline[container].family == Family::List);
             is_list && (a.container, a.other_scroller) == (b.container, b.other_scroller)
         };
+        #[expect(clippy::result_large_err, reason = "this is how coalesce keeps two items apart")]
         let causes = unexpected.coalesce(|mut a, b| {
             if !in_one_list(&a, &b) {
                 return Err((a, b));

@@ -43,8 +43,8 @@ impl Guard {
     /// Whether a run may send this intent. A link can do what a button does.
     pub fn admits(&self, intent: &Intent) -> bool {
         let mut words = intent.data.iter().flat_map(|link| link.split([':', '/', '?', '.']));
-        !intent.component.as_ref().is_some_and(|activity| self.shuns(activity))
-            && !(self.spare_risky && words.any(|word| RISKY.is_match(&word.replace(['_', '-'], " "))))
+        let is_spared = self.spare_risky && words.any(|word| RISKY.is_match(&word.replace(['_', '-'], " ")));
+        !is_spared && intent.component.as_ref().is_none_or(|activity| !self.shuns(activity))
     }
 
     /// Whether exploration backs out of this activity at once.

@@ -3,6 +3,7 @@
 //! It holds what was done and seen, not the explorer's own tables, so a later explorer can read it in its own way.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -53,8 +54,8 @@ impl SavedGraph {
         let (mut screens, mut moves) = earlier.map(|earlier| (earlier.screens, earlier.moves)).unwrap_or_default();
         let mut indexes: HashMap<ScreenId, usize> = HashMap::new();
         let mut index_of = |id: ScreenId| -> Result<usize> {
-            if !indexes.contains_key(&id) {
-                indexes.insert(id, screens.len());
+            if let Entry::Vacant(entry) = indexes.entry(id) {
+                entry.insert(screens.len());
                 screens.push(record.screen(id)?);
             }
             Ok(indexes[&id])

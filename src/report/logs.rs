@@ -1,6 +1,7 @@
 //! The plain logs. `results.log` and the per-device files keep android-fuzz-tester's line formats.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -119,12 +120,12 @@ pub fn device_traversal(record: &Record, device: usize) -> Result<String> {
     let mut current = None;
     for outcome in outcomes_of(record, device) {
         if let Some(touched @ (screen, target)) = outcome.touched {
-            if !widgets.contains_key(&touched) {
+            if let Entry::Vacant(entry) = widgets.entry(touched) {
                 let screen = record.screen(screen)?;
                 let class =
                     screen.elements.get(target).map(|element| element.short_class().to_lowercase()).unwrap_or_default();
                 let index = screen.elements.iter().take(target).filter(|element| element.clickable).count();
-                widgets.insert(touched, one_line(&format!("{}___{class}{index}", screen.activity)));
+                entry.insert(one_line(&format!("{}___{class}{index}", screen.activity)));
             }
             writeln!(log, "{}", widgets[&touched])?;
         }

@@ -13,6 +13,7 @@ mod log_tags;
 pub mod open;
 mod page_test;
 mod player;
+mod replay;
 mod secrets;
 mod stage;
 mod strategies;
@@ -31,18 +32,16 @@ use cast::Cast;
 use futures::future::{join_all, try_join_all};
 use hooks::Hooks;
 use itertools::Itertools;
+use judge::Judge;
 pub use judge::describe_step;
-use judge::{Judge, Symptom};
 use lead::Lead;
 use player::{Briefing, Player};
 use proguard::{ProguardMapper, ProguardMapping};
 use stage::Stage;
 pub use strategies::Recall;
-use suspects::Sighting;
 use task::DeviceTask;
 use tokio_util::sync::CancellationToken;
 
-use crate::compare::Kind;
 use crate::config::Plan;
 use crate::device::{Data, Notice, Notify};
 use crate::explore::{Crew, Guard, Strategy};
@@ -249,7 +248,7 @@ impl Run<'_> {
                 follow::follow_journal(stage, batch).await?;
             }
             if let Some(repro) = self.repro {
-                replay(stage, repro, batch).await?;
+                replay::judge(stage, repro, batch).await?;
             } else if plan.confirm {
                 confirm::confirm(stage, batch).await?;
                 confirm::compare_resources(stage, batch).await?;
@@ -298,40 +297,4 @@ impl Run<'_> {
             .unique()
             .try_for_each(|limit| say(NoteKind::SimulatorLimit, limit.clone()))
     }
-}
-
-/// Judges a repro's own cause, and the crashes on the way to it. Other differences are not its question.
-async fn replay(stage: &Stage<'_>, repro: &Repro, followers: Crew) -> Result<()> {
-    if let Some(test) = &repro.page_test {
-        return page_test::judge(stage, repro, test, followers.with(Crew::of(0))).await;
-    }
-    let path: Arc<[_]> = repro.path().into();
-    let went_through = if repro.cause.kind == Kind::Resource {
-        let Some(follower) = followers.iter().next() else { return Ok(()) };
-        confirm::measure_path(stage, &repro.cause.identity, path.clone(), follower, path.len() as u64).await?
-    } else {
-        let follower = followers.iter().next().filter(|_| repro.is_comparison());
-        if follower.is_none() && repro.is_comparison() {
-            return Ok(());
-        }
-        let mut suspects = stage.suspects.borrow_mut();
-        let needs_scan = repro.scan.as_ref().map(|scan| scan.scrollable);
-        let symptom = Symptom {
-            needs_scan,
-            ..Symptom::new(repro.cause.clone(), repro.summary.clone(), follower.unwrap_or(0), follower)
-        };
-        let sighting = Sighting {
-            step: path.len() as u64,
-            episode: path.clone(),
-            from: None,
-            screen: repro.scan.as_ref().map(|scan| scan.screen.clone()),
-        };
-        let index =
-            suspects.index(&repro.cause.id).unwrap_or_else(|| suspects.add(repro.cause.id.clone(), symptom, sighting));
-        suspects.all[index].followers = suspects.all[index].followers.with(followers);
-        drop(suspects);
-        confirm::confirm(stage, followers).await?
-    };
-    let summary = "The replay could not reach its last step, so it cannot tell whether the bug is still there. uis_traversed.log shows where it stopped".into();
-    if went_through { Ok(()) } else { stage.journal.append(&Event::Trouble { device: None, summary }) }
 }
