@@ -126,7 +126,7 @@ fn run(host: &mut Host, name: &str) -> (String, Vec<String>) {
         let headline = line.message.trim_start_matches("Caused by: ");
         ["java.lang.", "android.app."].iter().find_map(|package| headline.strip_prefix(package))
     });
-    let outcome = thrown.last().or_else(|| log().find(|line| line.tag == "Case").map(|line| line.message));
+    let outcome = thrown.next_back().or_else(|| log().find(|line| line.tag == "Case").map(|line| line.message));
     let outcome = outcome.map_or_else(|| format!("nothing {:?}", all("limits").collect::<Vec<_>>()), String::from);
     let mut rules: Vec<String> = all("rules").map(|rule| rule["name"].as_str().unwrap().to_owned()).collect();
     rules.dedup();
