@@ -122,7 +122,7 @@ fn run(host: &mut Host, name: &str) -> (String, Vec<String>) {
     }
     let all = |field: &'static str| seen.iter().flat_map(move |seen| seen[field].as_array().into_iter().flatten());
     let log = || all("log").flat_map(Value::as_str).flat_map(lockstep::logcat::Line::parse);
-    let thrown = log().filter(|line| line.tag == "AndroidRuntime").filter_map(|line| {
+    let mut thrown = log().filter(|line| line.tag == "AndroidRuntime").filter_map(|line| {
         let headline = line.message.trim_start_matches("Caused by: ");
         ["java.lang.", "android.app."].iter().find_map(|package| headline.strip_prefix(package))
     });

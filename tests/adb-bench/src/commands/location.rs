@@ -40,11 +40,11 @@ pub fn run(process: &Process<'_>, args: &[&str]) -> u8 {
 }
 
 pub fn dump(system: &System) -> String {
-    let provider = |(name, (_, place)): (&String, &(bool, Option<(f64, f64)>))| {
+    let providers = system.test_providers.iter().map(|(name, (_, place))| {
         let fix = |(north, east)| format!("Location[{name} {north:.6},{east:.6} hAcc=100.0 et=+2m4s mock]");
         format!("\n    {name} provider [mock]:\n      last mock location={}", place.map_or("null".into(), fix))
-    };
-    format!("Location Manager State:{}", system.test_providers.iter().map(provider).join(""))
+    });
+    format!("Location Manager State:{}", providers.format(""))
 }
 
 /// Where an app would find itself.
