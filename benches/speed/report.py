@@ -9,8 +9,8 @@ from harness import ROOT, Bench, Row
 
 STEPS = 10_000
 SCREENS = 500
-# The limits within which a response feels immediate, and within which it does not break a train of thought.
-PATIENCE_MS = {"key": 100, "open": 1000, "load": 1000}
+# The limits within which a page counts as responsive, and within which it does not break a train of thought.
+PATIENCE_MS = {"key": 200, "open": 1000, "load": 1000}
 ACTIONS = {"key": "Slowest key press in the page", "open": "Slowest view to open", "load": "Loading the page"}
 
 

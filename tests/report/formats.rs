@@ -13,6 +13,7 @@ fn stored(name: &str) -> String {
 fn a_journal_of_format_1_gives_its_report() {
     let workspace = Workspace::new();
     workspace.write(&format!("log/old/{SHOP_RUN}/journal.jsonl"), fs::read(stored("journal.jsonl")).unwrap());
+    workspace.write("log/old/invocation.jsonl", fs::read(stored("invocation.jsonl")).unwrap());
     let run = workspace.run(["report", "log/old"]).exits(1).says("New sensitive calls");
     assert_eq!(
         run.findings(),

@@ -24,6 +24,7 @@ fn a_journal_cut_off_anywhere_gives_a_report_that_does_not_pass() {
     for cut in (header..journal.len() - 3).step_by(journal.len() / 12).chain([journal.len() - 3]) {
         let workspace = Workspace::new();
         workspace.write(&format!("log/cut/{name}"), &journal.as_bytes()[..cut]);
+        workspace.write("log/cut/invocation.jsonl", EXAMPLE.read("invocation.jsonl").trim_end_matches(['}', '\n']));
         let run = workspace.run(["report", "log/cut"]).says("cut short");
         assert_eq!(run.code, if run.findings().is_empty() { 3 } else { 1 }, "cut at {cut}");
         let whole_lines = journal.as_bytes()[..cut].split(|&byte| byte == b'\n').rev().skip(1);
