@@ -12,6 +12,8 @@ pub struct Expected {
     /// Another size, density or rotation: the app may lay itself out anew.
     pub resized: bool,
     pub other_font: bool,
+    /// One side only guesses how wide its texts are.
+    pub rough_text: bool,
     /// Day against night: every colour changes.
     pub other_theme: bool,
     /// Another Android version: the platform's own widgets are restyled.
@@ -44,6 +46,7 @@ impl Expected {
             translated: a.locale != b.locale,
             other_font: a.font.unwrap_or(1.0) != b.font.unwrap_or(1.0),
             other_theme: a.night.unwrap_or(false) != b.night.unwrap_or(false),
+            rough_text: sides.iter().any(|side| side.rough_text),
             other_level: sides[0].api != sides[1].api,
             other_build: sides[0].build != sides[1].build,
             unlike_pages: !web::read_alike(screens.map(|screen| &screen.elements)),
@@ -65,7 +68,7 @@ impl Expected {
 
     /// Whether content may take more of the screen on one side.
     pub fn reflows(&self) -> bool {
-        self.resized || self.other_font || self.translated
+        self.resized || self.other_font || self.translated || self.rough_text
     }
 }
 

@@ -98,9 +98,12 @@ impl Ink {
         rows.reduce(super::outline::union)
     }
 
-    /// The rows of each line of text.
+    /// The rows of each line of text, without accents and the pieces of a faint outline.
     pub fn lines(&self) -> Vec<Range<usize>> {
-        stretches((0..self.height).map(|y| self.row(y).contains(&true)))
+        let mut lines = stretches((0..self.height).map(|y| self.row(y).contains(&true)));
+        let tallest = lines.iter().map(Range::len).max().unwrap_or_default();
+        lines.retain(|line| line.len() * 2 >= tallest);
+        lines
     }
 
     /// How many strokes a row crosses.

@@ -18,9 +18,11 @@ pub fn differences(comparison: &Comparison, known: &[Difference]) -> Vec<Differe
     let mut found = reordered(comparison);
     for side in 0..2 {
         let covered = under_system_bars(comparison, side, &pairs);
-        let overlaps = if covered.is_empty() { overlapping(comparison, side, &pairs) } else { Vec::new() };
+        let is_measured = !comparison.expected.rough_text;
+        let overlaps =
+            if is_measured && covered.is_empty() { overlapping(comparison, side, &pairs) } else { Vec::new() };
         let ran_out_of_room = known.iter().any(|difference| difference.worse == Some(side));
-        if !ran_out_of_room && comparison.outlines[side].screen.keyboard.is_none() {
+        if is_measured && !ran_out_of_room && comparison.outlines[side].screen.keyboard.is_none() {
             found.extend(cut_short(comparison, side, &pairs));
         }
         found.extend(covered.into_iter().chain(overlaps));

@@ -27,7 +27,8 @@ pub use self::outline::{is_toolbar_action, opens_overflow};
 pub use self::parting::Parting;
 pub use self::stitch::stitch;
 use crate::device::Conditions;
-use crate::screen::Screen;
+use crate::screen::identity::row_of;
+use crate::screen::{Direction, Screen};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +74,9 @@ pub struct Side {
     pub conditions: Conditions,
     /// Words that an app may print about where it runs: the model, the Android version, its own version name.
     pub own_words: Vec<String>,
+    /// The device has no fonts and only guesses how wide a text is.
+    #[serde(default)]
+    pub rough_text: bool,
 }
 
 /// One attribute of one element that differs. Pairs are in the order of the screens given.
@@ -181,7 +185,19 @@ impl<'a> Comparison<'a> {
     fn shown_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
         self.matching.pairs().filter(|pair| {
             (0..2).all(|side| self.outlines[side][pair[side]].shown && !self.is_platforms_own(side, pair[side]))
+                && !self.is_guess(*pair)
         })
+    }
+
+    /// A stroke scrolls another distance on another size, and nothing then says which row is which if none has words.
+    fn is_guess(&self, pair: [usize; 2]) -> bool {
+        let is_adrift = |side: usize| {
+            let outline = &self.outlines[side];
+            let row = row_of(outline.tree, pair[side]).filter(|&row| outline[row].labelled_by.is_none());
+            let scrolls = row.and_then(|row| outline.tree[outline.tree[row].parent?].scrolls.as_ref());
+            scrolls.is_some_and(|sides| sides.contains(&Direction::Up) || sides.contains(&Direction::Left))
+        };
+        self.expected.reflows() && (0..2).any(is_adrift)
     }
 
     fn width_in_dp(&self, side: usize) -> f32 {

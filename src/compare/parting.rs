@@ -1,8 +1,9 @@
 //! Why two devices may be in different places after a step, through no fault of the app's.
 
 use super::expected::Expected;
-use super::outline::{Family, opens_overflow};
+use super::outline::Family;
 use super::{Comparison, Side};
+use crate::screen::identity::is_popup;
 use crate::screen::{Action, Element, Screen};
 
 /// One action as two devices took it.
@@ -20,12 +21,12 @@ impl Parting<'_> {
     pub fn excuse(&self, sides: [&Side; 2]) -> Option<&'static str> {
         let expected = Expected::between(self.before, sides);
         let targets = self.touched.map(|touched| [0, 1].map(|side| &self.before[side].elements[touched[side]]));
-        let has_menu = self.before.map(|screen| screen.elements.iter().any(opens_overflow));
-        if *self.action == Action::Menu && expected.reflows() && has_menu[0] != has_menu[1] {
+        let has_one_menu = self.after.is_some_and(|[a, b]| is_popup(a) != is_popup(b));
+        if *self.action == Action::Menu && expected.reflows() && has_one_menu {
             Some("one toolbar has room for every action, and so no menu")
         } else if targets.is_some_and(|[a, b]| a.disabled != b.disabled) {
             Some("the control is disabled on one device, which is judged by itself")
-        } else if targets.is_some_and(|both| both.into_iter().all(holds_links))
+        } else if targets.is_some_and(|both| both.into_iter().any(holds_links))
             && (expected.reflows() || expected.other_level)
         {
             Some("which link is under the finger depends on where the lines break")
@@ -57,7 +58,7 @@ impl Parting<'_> {
     }
 }
 
-/// Android makes a text with links take both kinds of tap.
+/// Android makes a text with links take both kinds of tap, though later versions no longer say so.
 fn holds_links(element: &Element) -> bool {
     Family::of(element) == Family::Text && element.clickable && element.long_clickable && element.text.contains(' ')
 }

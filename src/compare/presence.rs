@@ -273,6 +273,7 @@ fn is_pushed_out(comparison: &Comparison, side: usize, absence: &Absence) -> boo
     comparison.expected.reflows()
         && !comparison.expected.saved
         && absence.other_scroller.is_none()
+        && other.scrollers(container).next().is_none()
         && lies_past_the_rest(outline, absence)
         && reaches_the_end(other.tree[before].bounds, room.unwrap_or_default())
 }

@@ -16,7 +16,7 @@ struct Piece {
 
 /// `pages` run from the container's start to its end, and `scrollable` is its index in the first.
 ///
-/// The container then hides nothing, unless the last page says that the scan stopped short of the end.
+/// The container then hides nothing, unless the scan stopped short of the end or jumped over some of it.
 pub fn stitch(pages: &[Screen], scrollable: usize) -> Screen {
     let Some(first) = pages.first() else { return Screen::default() };
     let tree = &first.elements;
@@ -26,10 +26,12 @@ pub fn stitch(pages: &[Screen], scrollable: usize) -> Screen {
     let mut piece_of = (0..tree.len()).map(Some).collect_vec();
     let (mut container, mut offset, mut last) = (scrollable, Point::default(), first);
     let mut direction = None;
+    let mut has_gap = false;
     for page in &pages[1..] {
         let comparison = Comparison::new([last, page], Expected::of_displays([last, page]));
         let Some(next_container) = comparison.matching.partner(0, container) else { break };
         let shift = distance_scrolled(&comparison, [container, next_container]);
+        has_gap |= !pages_overlap(&comparison, container);
         direction = direction.or(match (shift.x.signum(), shift.y.signum()) {
             (_, 1) => Some(Direction::Down),
             (1, _) => Some(Direction::Right),
@@ -61,10 +63,20 @@ pub fn stitch(pages: &[Screen], scrollable: usize) -> Screen {
         (piece_of, container, last) = (next_piece_of, next_container, page);
     }
     let unseen = last.elements[container].scrolls.iter().flatten().copied().filter(|&side| Some(side) == direction);
-    let unseen = unseen.collect_vec();
+    let unseen = if has_gap { vec![direction.unwrap_or(Direction::Down)] } else { unseen.collect_vec() };
     let is_whole = unseen.is_empty();
     pieces[scrollable].element.scrolls = Some(unseen);
     Screen { elements: flatten(&pieces, tree.roots().collect(), is_whole.then_some(scrollable)), ..first.clone() }
+}
+
+/// Without something that both pages show, a fling may have carried rows past unseen.
+fn pages_overlap(comparison: &Comparison, container: usize) -> bool {
+    let [first, second] = &comparison.outlines;
+    first.tree.subtree(container).skip(1).filter(|&index| first[index].content).any(|index| {
+        let is_named = first[index].unique_id || !first[index].words().is_empty();
+        let partner = comparison.matching.partner(0, index);
+        is_named && partner.is_some_and(|partner| first[index].words() == second[partner].words())
+    })
 }
 
 /// By how much most of the elements that both pages show whole have moved. With none, by a whole page.

@@ -40,6 +40,7 @@ impl Member {
             api: Some(info.api),
             build: self.app.build.clone(),
             conditions,
+            rough_text: !info.pixels,
             own_words: own_words.into_iter().chain(versions.into_iter().flatten()).collect(),
         }
     }

@@ -173,6 +173,7 @@ fn a_scan_settles_what_scrolling_may_hide() {
     assert_eq!(scanned(&[5, 6, 7], "up"), []);
     assert_eq!(scanned(&[4, 5, 7], "up"), [("The row \"Room 6\" is on {a} but not on {b}.".to_owned(), false)]);
     assert!(scanned(&[4, 5, 6], "up down")[0].1, "a scan that stopped short settles nothing");
+    assert!(scanned(&[7], "up").iter().all(|it| it.1), "nor does one that jumped over a row");
 }
 
 #[test]
@@ -263,7 +264,8 @@ fn a_parting_is_excused_by_a_link_in_a_text_or_a_second_pane_and_not_by_a_dead_b
     };
     let detail = Screen { activity: "org.sample.Detail".into(), ..screen(&page(&["TextView #body \"Dear Sam\""])) };
     let linked = screen(&page(&["TextView \"Read the terms\" click hold"]));
-    assert!(excused([&linked; 2], [&detail, &linked], levels()));
+    let inert = screen(&page(&["TextView \"Read the terms\""]));
+    assert!(excused([&linked, &inert], [&detail, &inert], levels()));
     assert!(!excused([&linked; 2], [&detail, &linked], builds()));
 
     let inbox = page(&["Button \"Open\" click"]);
@@ -311,4 +313,22 @@ fn a_picture_is_recoloured_only_when_its_colour_is_gone() {
     assert_eq!(painted([|_, _| RED, |_, _| BLUE]), ["colour"]);
     assert_eq!(painted([|x, _| if x < 51 { RED } else { BLUE }, |x, _| if x < 49 { RED } else { BLUE }]), NONE);
     assert_eq!(painted([|x, y| [(x * 3) as u8, (y * 5) as u8, 0], |x, y| [0, (x * 3) as u8, (y * 5) as u8]]), NONE);
+}
+
+#[test]
+fn rows_without_words_are_not_compared_once_unlike_screens_have_scrolled() {
+    let photos = |scrolls, states: [&str; 2]| {
+        format!("ListView {scrolls}\n CheckBox click {}\n CheckBox click {}", states[0], states[1])
+    };
+    let judged = |scrolls| found(&photos(scrolls, ["on", "off"]), &photos(scrolls, ["off", "off"]), large_font());
+    assert_eq!((judged("down").len(), judged("up").len()), (1, 0));
+}
+
+#[test]
+fn a_device_without_fonts_squashes_nothing() {
+    let title = |bounds| page(&[&format!("TextView #title \"Personal\" {bounds}")]);
+    let judged = |rough_text| {
+        found(&title("0,0,80,20"), &title("0,0,4,20"), [side(30, "1"), Side { rough_text, ..side(24, "1") }])
+    };
+    assert_eq!((judged(false).len(), judged(true).len()), (1, 0));
 }

@@ -93,7 +93,7 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
     let is_noise =
         |index: usize| stage.suspects.borrow().is_noise(&suspect(index).symptom.cause) && case.scan.is_none();
     let mut open = case.suspects.clone();
-    let (mut found, mut reached) = (false, false);
+    let (mut found, mut reached, mut fell_short) = (false, false, false);
     let earlier = suspect(case.suspects[0]).shortest;
     let paths = paths::to_sighting(&stage.graph.borrow(), &case.sighting, case.devices);
     for (path, is_direct) in earlier.map(|path| (path, true)).into_iter().chain(paths) {
@@ -129,6 +129,7 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
             (found, reached) = (true, true);
         }
         if case.scan.is_some() && trial.went_through() {
+            fell_short = trial.scan_fell_short();
             break;
         }
     }
@@ -152,11 +153,10 @@ async fn try_case(stage: &Stage<'_>, case: &Case) -> Result<(bool, bool)> {
             stage.journal.append(&Event::Finding(Box::new(finding.clone())))?;
         }
     }
-    if let Some((screen, _)) = case.scan.as_ref().filter(|_| !reached) {
-        let summary = format!(
-            "A list in {} could not be reached again, so it was not compared from end to end",
-            text::short_class(&screen.activity)
-        );
+    if let Some((screen, _)) = case.scan.as_ref().filter(|_| !reached || fell_short) {
+        let why = if fell_short { "is too long, or its rows too alike" } else { "could not be reached again" };
+        let summary =
+            format!("A list in {} {why}, so it was not compared from end to end", text::short_class(&screen.activity));
         stage.journal.note(NoteKind::NotRun, summary)?;
     }
     Ok((found, reached))

@@ -108,6 +108,15 @@ impl<'a> Trial<'a> {
         self.devices.iter().all(|device| self.play_of(device).is_some_and(|play| play.end(&self.path).is_some()))
     }
 
+    /// Whether a list was too long to read, or its pages could not be joined, so that some of it is still in doubt.
+    pub fn scan_fell_short(&self) -> bool {
+        let Some(leader) = self.play_of(0).and_then(|play| play.scanned.as_ref()) else { return false };
+        let scanned = self.plays.iter().filter_map(|(device, play)| Some((*device, play.scanned.as_ref()?)));
+        let mut differences =
+            scanned.flat_map(|(device, own)| compare::differences([leader, own], self.stage.judge.sides(device)));
+        differences.any(|difference| difference.needs_scan.is_some())
+    }
+
     fn symptoms(&self, plays: &[(usize, Play)]) -> Vec<Shown> {
         let judge = &self.stage.judge;
         let mut shown = Vec::new();
