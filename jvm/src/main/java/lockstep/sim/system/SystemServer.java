@@ -5,6 +5,7 @@ import android.content.pm.ActivityInfo;
 import java.nio.file.Path;
 import java.util.List;
 import lockstep.dex.AppCode;
+import lockstep.sim.link.Hooks;
 import lockstep.sim.process.AppProcess;
 import lockstep.sim.screen.Conditions;
 import lockstep.sim.screen.Display;
@@ -39,6 +40,11 @@ public final class SystemServer {
   /** Made before the framework starts. Its parts exist once {@link #install} has run. */
   public SystemServer(AppProcess process) {
     this.process = process;
+    // The stand-in for app ops allows everything, and the window manager would then disagree.
+    Hooks.on(
+        "android.provider.Settings",
+        "canDrawOverlays",
+        call -> permissions.isGranted(android.Manifest.permission.SYSTEM_ALERT_WINDOW));
   }
 
   /** Comes first, since even the system's own context has a display. */

@@ -418,6 +418,10 @@ final class Calls {
     check(Build.SUPPORTED_ABIS.length > 0);
   }
 
+  void useOverlays() {
+    check(!android.provider.Settings.canDrawOverlays(activity));
+  }
+
   void useUser() {
     check(
         service(UserManager.class).isUserUnlocked()
