@@ -108,6 +108,11 @@ public final class Broadcasts implements Service {
     serial.code = call.number("resultCode");
     serial.data = call.arg("resultData");
     serial.extras = call.arg("map");
+    if ("android.speech.action.GET_LANGUAGE_DETAILS".equals(intent.getAction())) {
+      // The speech recogniser's stand-in answers.
+      serial.code = android.app.Activity.RESULT_OK;
+      serial.extras = Bundle.forPair("android.speech.extra.LANGUAGE_PREFERENCE", "en-US");
+    }
     advance();
   }
 
