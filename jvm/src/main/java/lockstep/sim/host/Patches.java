@@ -1,10 +1,12 @@
 package lockstep.sim.host;
 
+import android.app.Activity;
 import android.content.pm.PackageManager;
 import android.content.res.Resources;
 import android.graphics.Bitmap;
 import android.graphics.Color;
 import android.os.BatteryManager;
+import android.os.Handler;
 import android.view.View;
 import android.view.ViewGroup;
 import android.widget.TextView;
@@ -127,6 +129,7 @@ final class Patches {
     for (String method : new String[] {"getDrawable", "getFastDrawable", "peekDrawable"}) {
       Hooks.on("android.app.WallpaperManager", method, call -> wallpaper());
     }
+    Hooks.on("android.app.ActivityThread", "scheduleRelaunchActivityIfPossible", Patches::relaunch);
     Hooks.on("android.widget.Toast", "show", Patches::noteToast);
     for (String table : new String[] {"Global", "Secure", "System"}) {
       Hooks.on("android.provider.Settings$" + table, "getStringForUser", Patches::readSetting);
@@ -141,6 +144,22 @@ final class Patches {
           Notes.limit(sentence);
           return call.proceed();
         });
+  }
+
+  /**
+   * Newer levels ignore {@code recreate} when the activity's token is local, as all of ours are.
+   */
+  private static Object relaunch(Call call) {
+    Object record = call.arg(0);
+    Activity activity = Reflect.get(record, "activity");
+    if (activity == null || !activity.isFinishing()) {
+      Handler handler = Reflect.get(call.<Object>self(), "mH");
+      int what = Reflect.get(handler.getClass(), "RELAUNCH_ACTIVITY");
+      Object token = Reflect.get(record, "token");
+      handler.removeMessages(what, token);
+      handler.obtainMessage(what, token).sendToTarget();
+    }
+    return null;
   }
 
   private static Object wallpaper() {
