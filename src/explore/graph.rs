@@ -153,6 +153,12 @@ impl Graph {
         untried.map(|(known, offer)| (known, offer.key)).collect::<HashSet<_>>().len()
     }
 
+    /// The activities in which further screens were no longer told apart.
+    pub fn crowded_activities(&self) -> BTreeSet<&str> {
+        let crowded = self.by_activity.iter().filter(|(_, screens)| screens.len() >= SCREENS_PER_ACTIVITY);
+        crowded.map(|(activity, _)| activity.as_str()).collect()
+    }
+
     pub fn learn(&mut self, position: &mut Position, lesson: &Lesson) {
         let from = position.here.take();
         let action = &lesson.step.action;

@@ -104,6 +104,11 @@ impl<'a> Lead<'a> {
         let is_bound = matches!(stop, Stop::Steps | Stop::Time);
         let stop = if is_bound && self.strategy.has_tried_everything() { Stop::Exhausted } else { stop };
         let seconds = started.map_or(0.0, |started| started.elapsed().as_secs_f64());
+        for activity in self.graph.borrow().crowded_activities() {
+            let summary =
+                format!("{} keeps making new screens, so later ones were not explored", short_class(activity));
+            stage.journal.note(NoteKind::NotRun, summary)?;
+        }
         let untried = self.graph.borrow().untried();
         stage.journal.append(&Event::Explored(Exploration { leader, seconds, untried, stop }))?;
         self.episodes.finish().await
