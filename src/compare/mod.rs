@@ -135,6 +135,25 @@ pub fn differences(screens: [&Screen; 2], sides: [&Side; 2]) -> Vec<Difference> 
     Comparison::new(screens, Expected::between(screens, sides)).differences()
 }
 
+/// What one of two stitched screens lacks. Pages that repeat themselves cannot be joined exactly, so only a name that
+/// the other side has nowhere counts, never a number of like elements.
+pub fn absent_from_scan(screens: [&Screen; 2], sides: [&Side; 2]) -> Vec<Difference> {
+    let comparison = Comparison::new(screens, Expected::between(screens, sides));
+    let is_nowhere = |side: usize, index: usize| {
+        let (node, other) = (&comparison.outlines[side][index], &comparison.outlines[1 - side]);
+        let mut others = (0..other.len()).map(|index| &other[index]);
+        match comparison.outlines[side].label(index) {
+            words if words.is_empty() || comparison.expected.translated => {
+                node.unique_id && others.all(|other| other.id != node.id)
+            }
+            words => others.all(|other| other.words() != words),
+        }
+    };
+    let mut found = distinct(presence::differences(&comparison));
+    found.retain(|it| (0..2).any(|side| it.elements[side].is_some_and(|index| is_nowhere(side, index))));
+    found
+}
+
 /// What only the pixels show.
 pub fn visual_differences(screens: [&Screen; 2], sides: [&Side; 2], pictures: [&RgbaImage; 2]) -> Vec<Difference> {
     if pictures[0] == pictures[1] {

@@ -33,7 +33,8 @@ pub fn differences(comparison: &Comparison) -> Vec<Difference> {
         };
         #[expect(clippy::result_large_err, reason = "this is how coalesce keeps two items apart")]
         let causes = unexpected.coalesce(|mut a, b| {
-            if !in_one_list(&a, &b) {
+            // And so is a lack of room, of all that it pushes out.
+            if !in_one_list(&a, &b) && ![&a, &b].iter().all(|absence| is_pushed_out(comparison, side, absence)) {
                 return Err((a, b));
             }
             a.content.extend(b.content);

@@ -190,6 +190,10 @@ fn recoloured(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2], is_ima
     if !comparable || inks.iter().any(|ink| if is_image { is_photograph(ink) } else { ink.plainness < 0.25 }) {
         return None;
     }
+    // At a lower density, a hairline blends into its background.
+    if expected.scales[0] != expected.scales[1] && inks.iter().any(|ink| ink.plainness > 0.85) {
+        return None;
+    }
     let [a, b] = inks.each_ref().map(|ink| [ink.background, ink.colour]);
     let differ = |a: Colour, b: Colour| distance(a, b) > OTHER_COLOUR;
     // Which colour is the commonest may turn on a few pixels, so one must be all but absent from the other side.

@@ -41,6 +41,9 @@ pub fn equivalent(a: &str, b: &str, expected: &Expected) -> bool {
     if expected.other_level && without_objects(&a) == without_objects(&b) {
         return true;
     }
+    if expected.other_build && without_resource_numbers(&a) == without_resource_numbers(&b) {
+        return true;
+    }
     let measures_the_display = |words: &str| {
         words.split(|c: char| !c.is_ascii_digit()).any(|number| expected.sizes.iter().any(|size| size == number))
     };
@@ -87,6 +90,13 @@ fn without_times(words: &str) -> String {
 fn without_objects(words: &str) -> String {
     static OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\w) ?\{.*,.*\}").expect("the pattern is valid"));
     OBJECT.replace_all(words, "$1").into_owned()
+}
+
+/// The build tools number an app's resources afresh for each build, from 0x7f000000.
+fn without_resource_numbers(words: &str) -> String {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\b(?:213[0-3][0-9]{6}|0x7f[0-9a-f]{6})\b").expect("the pattern is valid"));
+    NUMBER.replace_all(words, "\u{fffc}").into_owned()
 }
 
 fn without_dates(words: &str) -> String {

@@ -136,6 +136,13 @@ impl<'a> Episodes<'a> {
                 parted = parted.with(Crew::of(*device));
             } else if is_cut_short(leader) {
                 // The episode is over, and there is nothing to compare with.
+            } else if turns_a_wheel_unequally(step, follower) {
+                let name = &judge.names[*device];
+                excused.push(format!(
+                    "After {}, {name} may be at another value: its screen has another size",
+                    describe_step(step)
+                ));
+                parted = parted.with(Crew::of(*device));
             } else if let Some(parting) = judge.parting(*device, step, [leader, follower]) {
                 match judge.excuse(&parting, step, [leader, follower]) {
                     Some(excuse) => excused.push(format!(
@@ -308,4 +315,13 @@ impl<'a> Episodes<'a> {
             format!("{name} did not follow in {} in {activity}: {reason}", describe_step(step)),
         )
     }
+}
+
+/// A stroke chooses a value on these, and how far it turns them depends on the screen.
+fn turns_a_wheel_unequally(step: &Step, follower: &Outcome) -> bool {
+    step.target().zip(follower.before.as_ref()).is_some_and(|((screen, target), own)| {
+        step.action.scroll_direction().is_some()
+            && matches!(screen.elements[target].short_class(), "NumberPicker" | "Gallery")
+            && (screen.display, screen.density) != (own.display, own.density)
+    })
 }

@@ -332,3 +332,21 @@ fn a_device_without_fonts_squashes_nothing() {
     };
     assert_eq!((judged(false).len(), judged(true).len()), (1, 0));
 }
+
+#[test]
+fn a_scan_counts_names_and_not_how_many_rows_are_alike() {
+    let absent = |a: &[usize], b: &[usize]| {
+        let [a, b] = [a, b].map(|rows| screen(&list(rows.to_vec(), "")));
+        compare::absent_from_scan([&a, &b], levels().each_ref()).len()
+    };
+    assert_eq!((absent(&[1, 2, 3], &[1, 3]), absent(&[1, 2, 2, 3], &[1, 2, 3])), (1, 0));
+}
+
+#[test]
+fn a_printed_resource_number_may_change_with_the_build() {
+    let judged = |a: u32, b: u32| {
+        let [a, b] = [a, b].map(|number| page(&[&format!("TextView #choice \"Selected: {number}\"")]));
+        found(&a, &b, builds()).len()
+    };
+    assert_eq!((judged(0x7f09_013c, 0x7f09_013d), judged(1572, 1573)), (0, 1));
+}

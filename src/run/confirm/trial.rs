@@ -6,7 +6,7 @@ use anyhow::Result;
 use futures::FutureExt;
 use itertools::Itertools;
 
-use crate::compare::{self, Kind};
+use crate::compare;
 use crate::explore::Crew;
 use crate::run::hooks::Effects;
 use crate::run::judge::Symptom;
@@ -160,8 +160,7 @@ impl<'a> Trial<'a> {
                 add(judge.visual(device, outcomes, [&a, &b]), false);
             }
             if let [Some(a), Some(b)] = [&leader_play.scanned, &play.scanned] {
-                let mut differences = compare::differences([a, b], judge.sides(device));
-                differences.retain(|difference| matches!(difference.kind, Kind::Missing | Kind::Extra));
+                let differences = compare::absent_from_scan([a, b], judge.sides(device));
                 add(judge.on_screens(device, outcomes, [a, b], differences), true);
             }
         }
