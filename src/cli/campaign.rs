@@ -15,7 +15,6 @@ use super::{Exit, devices, print};
 use crate::config::Plan;
 use crate::device::sim::{self, Jdk, Toolchain, confine};
 use crate::device::{Address, DeviceError, Notice, adb};
-use crate::instrument;
 use crate::journal::invocation::{Entry, Invocation};
 use crate::journal::repro::Repro;
 use crate::journal::saved_graph::SavedGraph;
@@ -23,6 +22,7 @@ use crate::report::results::{Results, Verdict};
 use crate::report::{self, summary};
 use crate::run::cast::Cast;
 use crate::run::{Recall, Run};
+use crate::{instrument, text};
 
 /// Of the time that is left for a run under `--deadline`; the rest is for confirming.
 const EXPLORING_SHARE: f64 = 0.6;
@@ -88,6 +88,27 @@ impl Campaign {
 
     /// Checks what would otherwise fail on a device, and asks what must be asked.
     pub async fn check(&mut self, cast: &Cast) -> Result<()> {
+        let app = &cast.members[0].app;
+        if let Some(goal) = &self.plan.until {
+            let typed = text::short_class(goal.as_str());
+            let names = app.activities.iter().map(|activity| text::short_class(activity));
+            let nearest =
+                names.max_by(|a, b| strsim::jaro_winkler(typed, a).total_cmp(&strsim::jaro_winkler(typed, b)));
+            ensure!(
+                app.activities.iter().any(|activity| goal.matches_class(activity)),
+                "{} has no activity `{}` to stop at. The nearest is `{}`",
+                app.package,
+                goal.as_str(),
+                nearest.unwrap_or_default()
+            );
+        }
+        let is_stranger = |other: &&String| !other.starts_with(&app.package) && !app.package.starts_with(*other);
+        for other in cast.members.iter().map(|member| &member.app.package).filter(is_stranger).unique() {
+            self.progress.message(&format!(
+                "{other} is another package than {}. If it is another app, expect everything to differ.",
+                app.package
+            ));
+        }
         if let Some(saved) = &self.plan.resume {
             let (earlier, package) = (&saved.header.app.package, &cast.members[0].app.package);
             ensure!(earlier == package, "the graph to resume from is of {earlier}, and this app is {package}");

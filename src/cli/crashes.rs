@@ -21,7 +21,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let crashes = logcat::crashes(&text::read(&args.log, MAX_MEGABYTES)?);
+    let log = text::read(&args.log, MAX_MEGABYTES)?;
+    // A log may hold a few damaged bytes. A file that is not text is full of them.
+    let damaged = log.chars().filter(|&c| c == char::REPLACEMENT_CHARACTER).count();
+    anyhow::ensure!(
+        damaged * 20 <= log.len(),
+        "{} is not a text file. Save a log with `adb logcat -d`",
+        args.log.display()
+    );
+    let crashes = logcat::crashes(&log);
     if args.json {
         print(&format!("{:#}", crashes.iter().map(as_json).collect::<serde_json::Value>()));
     } else if crashes.is_empty() {

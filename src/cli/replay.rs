@@ -87,11 +87,16 @@ pub async fn run(args: Args) -> Result<Exit> {
     };
     let base = Plan::try_from(flags.over(config::read_file(args.config.as_deref())?.for_devices_only()))?;
     let mut campaign = Campaign::new(base);
-    perform_all(&args, &mut campaign).await?;
-    campaign.finish(args.json)
+    let repros = perform_all(&args, &mut campaign).await?;
+    let (progress, exit) = (campaign.progress.clone(), campaign.finish(args.json)?);
+    for repro in repros.iter().filter(|_| exit == Exit::Pass) {
+        let gone = || format!("{} no longer shows: {}", repro.cause.id, repro.summary);
+        progress.message(&if repro.page_test.is_some() { repro.summary.clone() } else { gone() });
+    }
+    Ok(exit)
 }
 
-pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<()> {
+pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<Vec<Repro>> {
     let files: Vec<PathBuf> = args.files.iter().map(|path| repro_files(path)).flatten_ok().try_collect()?;
     let repros: Vec<Repro> = files.iter().map(|file| Repro::read(file)).try_collect()?;
     // A replay is as long as its steps, and asks whether the bug is there, accepted or not.
@@ -136,7 +141,7 @@ pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<()> {
             campaign.perform(cast, &folder, 0, Some(repro), replays.len() - number).await?;
         }
     }
-    Ok(())
+    Ok(repros)
 }
 
 fn repro_files(path: &Path) -> Result<Vec<PathBuf>> {

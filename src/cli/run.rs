@@ -144,6 +144,8 @@ fn sources(plan: &Plan) -> Result<Vec<(PathBuf, bool)>> {
             sources.extend(found.into_iter().map(|source| (source.clone(), source != *app)));
         } else if app.exists() || is_package_name(app) {
             sources.push((app.clone(), false));
+        } else if let Some(value @ ("true" | "false")) = app.to_str() {
+            bail!("`{value}` is no app. A switch takes its value after an equals sign, as in --matrix={value}");
         } else {
             let commands = super::command_names();
             let as_command = if app.extension().is_none() {

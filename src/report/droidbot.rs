@@ -157,7 +157,7 @@ fn event(step: &Step, record: &Record) -> Value {
         }
         Gesture::LongTap => json!({"event_type": "long_touch"}),
         Gesture::Type { text } => json!({"event_type": "set_text", "text": text}),
-        Gesture::TypePassword { .. } => json!({"event_type": "set_text", "text": "•••••"}),
+        Gesture::TypePassword { .. } => json!({"event_type": "set_text", "secret": true}),
         Gesture::Scroll { direction } => {
             json!({"event_type": "scroll", "direction": format!("{direction:?}").to_uppercase()})
         }

@@ -82,7 +82,12 @@ impl<'a> Pages<'a> {
     pub fn named(&self, id: &str) -> Result<usize> {
         let ids = self.all.iter().map(Page::id).collect_vec();
         let suggestion = || text::suggestion(id, ids.iter().map(String::as_str));
-        ids.iter().position(|own| own == id).with_context(|| format!("there is no page `{id}`.{}", suggestion()))
+        // An activity's name is enough where it has one page.
+        let only_page = || self.all.iter().positions(|page| page.activity == id).exactly_one().ok();
+        ids.iter()
+            .position(|own| own == id)
+            .or_else(only_page)
+            .with_context(|| format!("there is no page `{id}`.{}", suggestion()))
     }
 
     /// The pages that a leader has been through since its last restart.

@@ -103,7 +103,15 @@ impl<'a> Lead<'a> {
         stage.graph_changed.notify_waiters();
         let is_bound = matches!(stop, Stop::Steps | Stop::Time);
         let stop = if is_bound && self.strategy.has_tried_everything() { Stop::Exhausted } else { stop };
-        let seconds = started.map_or(0.0, |started| started.elapsed().as_secs_f64());
+        let explored = started.map(|started| started.elapsed()).unwrap_or_default();
+        if stop == Stop::Time && stage.plan.time.is_none_or(|time| explored < time) {
+            let steps = text::count(number as usize, "step");
+            let summary = format!(
+                "--deadline ended the exploration after {steps}, before all that was asked for. Raise it, or lower --steps or --time"
+            );
+            stage.journal.append(&Event::Trouble { device: None, summary })?;
+        }
+        let seconds = explored.as_secs_f64();
         for activity in self.graph.borrow().crowded_activities() {
             let summary =
                 format!("{} keeps making new screens, so later ones were not explored", short_class(activity));

@@ -26,6 +26,10 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Pattern {
+    pub fn as_str(&self) -> &str {
+        &self.typed
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         self.regex.is_match(text.trim())
     }

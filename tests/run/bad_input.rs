@@ -37,12 +37,14 @@ fn a_file_that_is_no_app_gets_one_message_and_no_result_folder() {
         ("garbled.apk", "no readable manifest"),
         ("my app.aab", "bundletool build-apks --mode=universal --bundle='my app.aab'"),
         ("nothing", "there is no APK in nothing"),
+        ("true", "as in --matrix=true"),
         ("repaly", "Did you mean `replay`?"),
     ] {
         let run = workspace.run([file, "--device", "sim:30"]).exits(2).says(words);
         assert_eq!(run.stderr.matches("error:").count(), 1);
     }
     assert!(!workspace.path("log").exists());
+    workspace.run(["crashes", &shop(1)]).exits(2).says("is not a text file");
 }
 
 #[test]

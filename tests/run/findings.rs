@@ -24,7 +24,7 @@ fn a_crash_that_needs_state_is_shrunk_and_replays_until_it_is_fixed() {
     let repro = repro.to_str().unwrap();
     let elsewhere = workspace.run(["replay", repro, "--device", "sim:28"]).exits(1);
     assert_eq!(elsewhere.results()["runs"][0]["findings"][0]["id"], finding["id"]);
-    workspace.run(["replay", repro, "--apk", &hazards("")]).exits(0);
+    workspace.run(["replay", repro, "--apk", &hazards("")]).exits(0).says("no longer shows");
     workspace.run(["replay", repro, "--apk", &shop(1)]).exits(3).says("could not reach its last step");
 }
 

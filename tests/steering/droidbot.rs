@@ -126,3 +126,15 @@ fn the_old_command_line_writes_states_and_events_that_play_again() {
     droidbot("-policy llm_guided").exits(2).says("cannot honour the policy `llm_guided`");
     droidbot("-frobnicate").exits(2).says("frobnicate");
 }
+
+#[test]
+fn a_recorded_event_is_never_played_on_another_view() {
+    let touch = |text| {
+        let view = json!({"class": "android.widget.Button", "text": text, "bounds": [[0, 160], [720, 256]]});
+        json!({"event_type": "touch", "view": view})
+    };
+    let workspace = Workspace::new();
+    workspace.write("events.json", json!([touch("PAY"), touch("SHOUT")]).to_string());
+    let run = in_doors(&workspace, &["--script", "events.json"]).exits(0).says("the recorded view `PAY` was not on");
+    assert_eq!(logged(&run, "sim_30"), ["pressed Shout"]);
+}

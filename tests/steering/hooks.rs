@@ -80,6 +80,10 @@ fn a_bad_hooks_file_is_refused_with_its_place_and_cause() {
         ("fn choose(screen) {\n  let = 1;\n}", "hooks.rhai: Expecting name of a variable (line 2"),
         ("fn choose() {}", "write the callback as `fn choose(screen)`"),
         ("fn after_stp(step) {}", "Did you mean `after_step`?"),
+        (
+            "fn choose(screen) {\n  secret(\"NO_SUCH_VARIABLE\");\n}",
+            "line 2: the environment variable NO_SUCH_VARIABLE is not set",
+        ),
         ("let a = 1;", "defines none of the callbacks"),
         ("import \"other\";\nfn choose(screen) {}", "line 1"),
         ("fn choose(screen) {}\nloop {}", "did not end within"),

@@ -1,11 +1,12 @@
 //! DroidBot's events, and the action that each becomes on a given screen.
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::Script;
 use super::am::{self, Command};
-use crate::screen::{Action, Direction, Gesture, Point, Screen, keys, touch};
+use crate::screen::{Action, Direction, Element, Gesture, Point, Screen, keys, touch};
 use crate::text;
 
 const TYPES: [&str; 17] = [
@@ -50,6 +51,8 @@ pub enum Event {
 pub enum Aim {
     View(String),
     At(Point),
+    /// The element that an event was recorded on, and where.
+    Recorded(Box<Recorded>, Point),
 }
 
 /// Recorded events hold many more keys, so unknown ones are no error.
@@ -62,6 +65,9 @@ struct Written {
     direction: Option<String>,
     target_view: Option<String>,
     view: Option<Recorded>,
+    /// Ours: a password was typed, which is never written down.
+    #[serde(default)]
+    secret: bool,
     x: Option<f64>,
     y: Option<f64>,
     start_view: Option<String>,
@@ -74,9 +80,30 @@ struct Written {
     event: Option<Box<Event>>,
 }
 
-#[derive(Deserialize)]
-struct Recorded {
+#[derive(Clone, Debug, Deserialize)]
+pub struct Recorded {
     bounds: [[f64; 2]; 2],
+    class: Option<String>,
+    resource_id: Option<String>,
+    text: Option<String>,
+}
+
+impl Recorded {
+    /// The one such element or, of several, the one that lies where it did.
+    fn find(&self, screen: &Screen, point: Point) -> Option<usize> {
+        let is_alike = |element: &Element| {
+            let same = |recorded: &Option<String>, own: &str| recorded.as_deref().unwrap_or_default() == own;
+            let has_its_words = element.editable || same(&self.text, &element.text);
+            !element.hidden
+                && same(&self.class, &element.class)
+                && same(&self.resource_id, &element.id)
+                && has_its_words
+        };
+        match screen.elements.iter().positions(is_alike).exactly_one() {
+            Ok(only) => Some(only),
+            Err(several) => several.filter(|&index| screen.elements[index].bounds.contains(point)).last(),
+        }
+    }
 }
 
 fn aim(view: &Option<String>, x: Option<f64>, y: Option<f64>) -> Option<Aim> {
@@ -92,6 +119,10 @@ impl TryFrom<Written> for Event {
         let centre =
             |axis: usize| written.view.as_ref().map(|view| view.bounds[0][axis].midpoint(view.bounds[1][axis]));
         let given = aim(&written.target_view, written.x.or(centre(0)), written.y.or(centre(1)));
+        let given = match (given, written.view.clone()) {
+            (Some(Aim::At(point)), Some(view)) => Some(Aim::Recorded(view.into(), point)),
+            (given, _) => given,
+        };
         let target = || given.clone().with_context(|| needs("`target_view`, or `x` and `y`"));
         let text = || written.text.clone().with_context(|| needs("`text`"));
         let direction = || -> Result<Direction> {
@@ -106,6 +137,7 @@ impl TryFrom<Written> for Event {
             }
             "touch" => Event::Touch(target()?, Gesture::Tap),
             "long_touch" => Event::Touch(target()?, Gesture::LongTap),
+            "set_text" if written.secret => Event::Touch(target()?, Gesture::TypePassword { text: None }),
             "set_text" | "text_input" => Event::Touch(target()?, Gesture::Type { text: text()? }),
             "type" => Event::Type(text()?),
             "scroll" => Event::Scroll(given.clone(), direction()?),
@@ -126,7 +158,11 @@ impl TryFrom<Written> for Event {
             "spawn" => passed_over("--share-graph is what shares out the work between devices"),
             "emulator" => passed_over("no call or message can be made to arrive in lock-step"),
             "manual" => passed_over("it does not say what was done"),
-            _ => bail!("unknown event_type `{kind}`.{}", text::suggestion(kind, TYPES)),
+            _ => bail!(
+                "unknown event_type `{kind}`.{} It may be {}. The event ends",
+                text::suggestion(kind, TYPES),
+                TYPES.join(", ")
+            ),
         })
     }
 }
@@ -155,15 +191,22 @@ impl Event {
             match aim {
                 Aim::View(name) => script.find(name, screen).map(|target| (target, tree[target].bounds.centre())),
                 Aim::At(point) => touch::element_at(screen, *point).map(|target| (target, *point)),
+                Aim::Recorded(view, point) => view.find(screen, *point).map(|target| (target, *point)),
             }
             .with_context(|| match aim {
                 Aim::View(name) => format!("the view `{name}` was not on the screen"),
+                Aim::Recorded(view, _) => {
+                    let name = [&view.text, &view.resource_id, &view.class].into_iter().flatten().next();
+                    format!("the recorded view `{}` was not on the screen", name.map_or("", String::as_str))
+                }
                 Aim::At(Point { x, y }) => format!("nothing of the app lay at {x}, {y}"),
             })
         };
         Ok(Effect::Do(match self {
             Event::Key(code) => keys::action(*code),
-            Event::Touch(aim @ Aim::At(point), Gesture::Tap) => touch::tap_at(screen, locate(aim)?.0, *point),
+            Event::Touch(aim @ (Aim::At(point) | Aim::Recorded(_, point)), Gesture::Tap) => {
+                touch::tap_at(screen, locate(aim)?.0, *point)
+            }
             Event::Touch(aim, gesture) => Action::touch(screen, locate(aim)?.0, gesture.clone()),
             Event::Type(text) => {
                 let field = tree.iter().position(|element| element.editable && element.focused);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
+use regex::Regex;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Scope};
 
 use super::values::{self, Thrown};
@@ -31,10 +32,10 @@ pub struct HookScript {
 
 impl HookScript {
     pub fn read(path: &Path) -> Result<HookScript> {
+        let source = text::read(path, LIMIT_MB)?;
         let mut engine = engine();
         engine.on_print(|_| {}).on_debug(|_, _, _| {});
-        let ast =
-            engine.compile(text::read(path, LIMIT_MB)?).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+        let ast = engine.compile(&source).map_err(|error| anyhow!("{}: {error}", path.display()))?;
         let mut script = HookScript { path: std::path::absolute(path)?, ast, scope: Scope::new() };
         for function in script.ast.iter_functions() {
             let parameters = CALLBACKS.iter().find(|(name, _)| *name == function.name).map(|(_, names)| names);
@@ -57,6 +58,16 @@ impl HookScript {
             path.display(),
             CALLBACKS.iter().map(|(name, _)| name).join(", ")
         );
+        let secret = Regex::new(r#"^[^/]*\bsecret\(\s*"(\w+)""#)?;
+        for (number, found) in
+            (1..).zip(source.lines()).filter_map(|(number, line)| Some((number, secret.captures(line)?)))
+        {
+            let (file, variable) = (path.display(), &found[1]);
+            ensure!(
+                std::env::var(variable).is_ok(),
+                "{file}, line {number}: the environment variable {variable} is not set"
+            );
+        }
         let ran = engine.run_ast_with_scope(&mut script.scope, &script.ast);
         ran.map_err(|error| anyhow!("{}: {}", path.display(), explain(&error)))?;
         Ok(script)
