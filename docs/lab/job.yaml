@@ -1,4 +1,4 @@
-# Four shards over the APKs in a shared volume. Afterwards, in any pod that mounts it: lockstep merge /work/shards
+# Four shards over the APKs in a shared volume. Afterwards, in any pod that mounts it: lockstep merge /data/shards
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -21,18 +21,18 @@ spec:
           # Indexes count from 0 and shards from 1. Exit 1 is a shard that did its work and has findings.
           args:
             - >-
-              lockstep /work/apks --device sim:28 --device sim:35 --runs 4 --deadline 30m
-              --shard "$((JOB_COMPLETION_INDEX + 1))/4" --out /work/shards || [ "$?" = 1 ]
+              lockstep /data/apks --device sim:28 --device sim:35 --runs 4 --deadline 30m
+              --shard "$((JOB_COMPLETION_INDEX + 1))/4" --out /data/shards || [ "$?" = 1 ]
           env:
             - name: LOCKSTEP_CACHE
-              value: /work/cache
+              value: /data/cache
           resources:
             requests: { cpu: "2", memory: 3Gi }
             limits: { memory: 3Gi }
           volumeMounts:
-            - name: work
-              mountPath: /work
+            - name: data
+              mountPath: /data
       volumes:
-        - name: work
+        - name: data
           persistentVolumeClaim:
             claimName: lockstep
