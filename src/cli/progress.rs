@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::io::{IsTerminal, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 use crate::device::{Notice, Notify};
 use crate::text::one_line;
@@ -53,9 +54,7 @@ impl Progress {
     }
 
     fn clear(&self) {
-        if let Ok(mut lines) = self.0.lines.lock() {
-            lines.drain().for_each(|(_, line)| line.finish_and_clear());
-        }
+        self.0.lines.lock().drain().for_each(|(_, line)| line.finish_and_clear());
     }
 
     fn status(&self, name: &str, status: &str) {
@@ -64,14 +63,13 @@ impl Progress {
         }
         let status = one_line(format!("{name}  {status}").trim_start());
         if !std::io::stderr().is_terminal() {
-            if let Ok(mut last) = self.0.last_plain_line.lock()
-                && last.elapsed() > PLAIN_INTERVAL
-            {
+            let mut last = self.0.last_plain_line.lock();
+            if last.elapsed() > PLAIN_INTERVAL {
                 *last = Instant::now();
                 self.message(&status);
             }
-        } else if let Ok(mut lines) = self.0.lines.lock() {
-            lines.entry(name.to_owned()).or_insert_with(|| self.new_line()).set_message(status);
+        } else {
+            self.0.lines.lock().entry(name.to_owned()).or_insert_with(|| self.new_line()).set_message(status);
         }
     }
 

@@ -82,7 +82,7 @@ pub struct Settings {
     #[arg(long, value_name = "N", help_heading = EXPLORING)]
     pub seed: Option<u64>,
     /// Stop exploring after this many steps
-    #[arg(long, value_name = "N", help_heading = EXPLORING)]
+    #[arg(long, value_name = "N", value_parser = at_least_one::<NonZeroU64>, help_heading = EXPLORING)]
     pub steps: Option<NonZeroU64>,
     /// Stop exploring after this long, such as 90s or 5m [default without --steps: 180s]
     #[arg(long, value_name = "TIME", help_heading = EXPLORING)]
@@ -90,7 +90,7 @@ pub struct Settings {
     #[arg(skip)]
     pub testing_time: Option<Span>,
     /// How many runs each app gets [default: 1]
-    #[arg(long = "runs", value_name = "N", help_heading = EXPLORING)]
+    #[arg(long = "runs", value_name = "N", value_parser = at_least_one::<NonZeroU32>, help_heading = EXPLORING)]
     #[serde(alias = "runs")]
     pub num_runs: Option<NonZeroU32>,
     /// The activity that starts the app, where it has several icons [default: the first that is no debugging tool's]
@@ -189,8 +189,12 @@ pub struct Settings {
     #[arg(long, switch = true, help_heading = SIMULATED)]
     pub unconfined: Option<bool>,
     /// How many run at once; the rest follow later, from the journal [default: what fits in memory]
-    #[arg(long, value_name = "N", help_heading = SIMULATED)]
+    #[arg(long, value_name = "N", value_parser = at_least_one::<NonZeroUsize>, help_heading = SIMULATED)]
     pub batch: Option<NonZeroUsize>,
+}
+
+fn at_least_one<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|_| "give a whole number, 1 or more")
 }
 
 impl Settings {

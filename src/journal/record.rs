@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::{Event, Exploration, Finding, Header, Note, ScreenId, StepRecord, StoredStep, check_format, lines};
+use super::{Event, Exploration, Finding, Header, Note, ScreenId, StepRecord, StoredStep, lines, parse};
 use crate::instrument::Method;
 use crate::screen::{Screen, Step};
 
@@ -117,12 +117,7 @@ impl Record {
     }
 
     fn begin(path: &Path, line: &[u8]) -> Result<Record> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        check_format(serde_json::from_slice::<Versioned>(line).context("this is not a journal")?.format, path)?;
-        let header: Header = serde_json::from_slice(line)?;
+        let header: Header = parse(line, path, || "this is not a journal".into())?;
         ensure!(!header.devices.is_empty(), "it names no device");
         Ok(Record {
             path: path.to_owned(),

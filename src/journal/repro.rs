@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, DeviceRecord, FORMAT, Finding, Record, StoredStep, check_format};
+use super::{Cause, DeviceRecord, FORMAT, Finding, Record, StoredStep, parse};
 use crate::compare::Kind;
 use crate::device::Permissions;
 use crate::screen::{Action, Screen, Step};
@@ -136,9 +136,7 @@ impl Repro {
     pub fn read(path: &Path) -> Result<Repro> {
         let not_one =
             || format!("{} is not a repro file. Lockstep writes them to RESULT_DIR/PACKAGE/RUN/repro", path.display());
-        let json: serde_json::Value = serde_json::from_str(&text::read(path, LIMIT_MB)?).with_context(not_one)?;
-        check_format(json["format"].as_u64().and_then(|format| format.try_into().ok()).with_context(not_one)?, path)?;
-        let repro: Repro = serde_json::from_value(json).with_context(not_one)?;
+        let repro: Repro = parse(text::read(path, LIMIT_MB)?.as_bytes(), path, not_one)?;
         let has_target = |step: &ReproStep| step.step.action.target().is_none() || step.step.target().is_some();
         let is_whole = repro.shows < repro.devices.len()
             && repro.steps.iter().chain(&repro.warm_up).all(has_target)

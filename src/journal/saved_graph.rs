@@ -12,7 +12,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{FILE_NAME, FORMAT, Header, Reach, Record, ScreenId, Whereabouts, check_format};
+use super::{FILE_NAME, FORMAT, Header, Reach, Record, ScreenId, Whereabouts, parse};
 use crate::explore::{Crew, Graph, Lesson, PlaceId, Position};
 use crate::screen::{Action, Screen, Step};
 use crate::{files, text};
@@ -92,14 +92,8 @@ impl SavedGraph {
     }
 
     fn read(path: &Path) -> Result<SavedGraph> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let source = text::read(path, LIMIT_MB)?;
         let not_one = || format!("{} is not a graph that Lockstep saved", path.display());
-        check_format(serde_json::from_str::<Versioned>(&source).with_context(not_one)?.format, path)?;
-        let saved: SavedGraph = serde_json::from_str(&source).with_context(not_one)?;
+        let saved: SavedGraph = parse(text::read(path, LIMIT_MB)?.as_bytes(), path, not_one)?;
         let is_whole = |step: &Move| {
             step.before.into_iter().chain(step.after).all(|screen| screen < saved.screens.len())
                 && (step.action.target().is_none() || saved.step(step).target().is_some())

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::{logs, write};
 use crate::device::Intent;
-use crate::journal::{PICTURES, Record, ScreenId, Whereabouts};
+use crate::journal::{PICTURES, Record, ScreenId, Whereabouts, picture_file};
 use crate::screen::{Action, Element, Gesture, Point, Step, touch};
 use crate::text::{self, shell_word};
 
@@ -27,16 +27,16 @@ pub fn write_all(record: &Record, folder: &Path) -> Result<()> {
         // DroidBot's own tags end at the second, in which many steps fit here.
         let time = started + TimeDelta::seconds(taken.seconds as i64);
         let tag = format!("{}_{:06}", time.format("%Y-%m-%d_%H%M%S"), taken.number);
-        let mut stop_state = None;
-        if let Whereabouts::InApp { screen: id, activity } = &outcome.state {
+        if let Whereabouts::InApp { screen: id, activity } = &outcome.state
+            && !states.contains_key(id)
+        {
             let state = state(record, *id, &tag)?;
             let name = state["state_str"].as_str().unwrap_or_default().to_owned();
             if !nodes.contains_key(&name) {
                 write(&folder.join(format!("states/state_{tag}.json")), format!("{state:#}\n"))?;
                 let image = format!("states/screen_{tag}.png");
-                let pictures = record.folder().join(PICTURES);
-                let picture = outcome.picture.as_ref().map(|id| pictures.join(format!("{}.png", text::file_name(id))));
-                picture.filter(|file| file.exists()).map(|file| fs::copy(file, folder.join(&image))).transpose()?;
+                let picture = outcome.picture.as_ref().and_then(|id| picture_file(&record.folder().join(PICTURES), id));
+                picture.map(|file| fs::copy(file, folder.join(&image))).transpose()?;
                 let node = json!({
                     "id": name, "shape": "image", "image": image, "label": text::short_class(activity),
                     "package": header.app.package, "activity": activity, "state_str": name,
@@ -44,9 +44,10 @@ pub fn write_all(record: &Record, folder: &Path) -> Result<()> {
                 });
                 nodes.insert(name.clone(), node);
             }
-            states.insert(*id, name.clone());
-            stop_state = Some(name);
+            states.insert(*id, name);
         }
+        let stop_state =
+            if let Whereabouts::InApp { screen, .. } = &outcome.state { states.get(screen).cloned() } else { None };
         let start_state = taken.step.screen.and_then(|id| states.get(&id)).cloned();
         let (event, words) = (event(&record.step(&taken.step)?, record), &taken.step.description);
         let entry = json!({"tag": tag, "event": event, "start_state": start_state, "stop_state": stop_state, "event_str": words});

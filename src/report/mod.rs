@@ -17,7 +17,7 @@ mod ui_graph_picture;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use results::{Results, RunResult, Untested, is_reported};
 use ui_graph::UiGraph;
@@ -56,12 +56,16 @@ impl Contents {
             entries.retain(|entry| *entry != Entry::Run { dir: dir.clone() });
             entries.push(Entry::Untested { summary: format!("{dir} was cut short before it began"), app: dir });
         }
-        ensure!(
-            !dirs.is_empty() || !entries.is_empty(),
-            "{} holds no PACKAGE/RUN/{}. Give the result folder of a run, such as log/2026-01-31_14-03-59",
-            folder.display(),
-            journal::FILE_NAME
-        );
+        if dirs.is_empty() && entries.is_empty() {
+            let inside = folder.read_dir()?.flatten().map(|entry| entry.path());
+            let newest = inside.filter(|inner| inner.join(invocation::FILE_NAME).exists()).max();
+            bail!(
+                "{} holds no PACKAGE/RUN/{}. Give the result folder of a run, such as {}",
+                folder.display(),
+                journal::FILE_NAME,
+                newest.unwrap_or_else(|| "log/2026-01-31_14-03-59".into()).display()
+            );
+        }
         dirs.sort_by_cached_key(|dir| entries.iter().position(|entry| *entry == Entry::Run { dir: dir.clone() }));
         Ok(Contents { dirs, entries })
     }

@@ -104,9 +104,10 @@ impl<'a> Pages<'a> {
                 &folder.join(format!("{}.json", page.id())),
                 format!("{:#}\n", view_tree(&page.screen, page.hash)),
             )?;
-            let picture = pictures.zip(page.picture.as_ref());
-            let picture = picture.map(|(pictures, id)| pictures.join(format!("{}.png", text::file_name(id))));
-            if let Some(picture) = picture.filter(|picture| picture.exists()) {
+            if let Some(picture) = pictures
+                .zip(page.picture.as_ref())
+                .and_then(|(pictures, id)| crate::journal::picture_file(pictures, id))
+            {
                 fs::copy(picture, folder.join(format!("{}.png", page.id())))?;
             }
         }

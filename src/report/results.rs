@@ -208,9 +208,14 @@ impl RunResult {
         }
         let is_replay = header.strategy == "replay";
         for follower in self.devices.iter().filter(|device| device.role == "follower" && !device.lost && !is_replay) {
-            if follower.steps_followed * 2 < self.steps || self.stopped == Some(Stop::NoFollower) {
+            if self.stopped == Some(Stop::NoFollower) {
                 gaps.push(format!(
-                    "{} was compared on only {} of {} steps, or never started as the leader did",
+                    "The app did not start on {} as it does on the leader, so the run ended",
+                    follower.name
+                ));
+            } else if follower.steps_followed * 2 < self.steps {
+                gaps.push(format!(
+                    "{} was compared on only {} of {} steps, since a follower that parts sits out until the next start",
                     follower.name, follower.steps_followed, self.steps
                 ));
             }

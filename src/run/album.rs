@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, RgbaImage};
+use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -52,7 +53,7 @@ impl Album {
     }
 
     pub async fn keep(&self, picture: &Picture) {
-        let is_new = || self.kept.lock().is_ok_and(|mut kept| kept.insert(picture.id.clone()));
+        let is_new = || self.kept.lock().insert(picture.id.clone());
         let Some(pixels) = picture.pixels.clone().filter(|_| is_new()) else { return };
         let path = self.path(picture);
         self.later(move || {

@@ -106,7 +106,7 @@ impl Casting<'_> {
     fn cast(&self, mut devices: Vec<(String, DeviceSpec)>) -> Result<Cast> {
         let (leader_name, leader) = devices[0].clone();
         if self.against.is_some() && devices.len() == 1 {
-            devices.push((format!("{leader_name}#2"), DeviceSpec { apk: None, ..leader.clone() }));
+            devices.push((format!("{leader_name}#new"), DeviceSpec { apk: None, ..leader.clone() }));
         }
         let can_set = |options: &&str| {
             leader.is_sim() || !options.starts_with("locale") || self.info(&leader).api >= MATRIX_LOCALE_LEVEL

@@ -1,11 +1,12 @@
 //! The steps from one restart to the next: sends each to the devices, compares what comes back, and records it.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::Result;
 use futures::FutureExt;
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::album::Picture;
 use super::hooks::Effects;
@@ -242,7 +243,7 @@ impl<'a> Episodes<'a> {
             let pixels = pair.each_ref().map(|(_, outcome)| album.pixels(outcome.picture.as_ref()?));
             let [Some(a), Some(b)] = &pixels else { return };
             let mut symptoms = judge.visual(pair[1].0, [&pair[0].1, &pair[1].1], [a, b]);
-            let Ok(mut seen) = seen.lock() else { return };
+            let mut seen = seen.lock();
             let is_same = |a: &Symptom, b: &Symptom| a.cause.id == b.cause.id && a.follower == b.follower;
             symptoms.retain(|new| seen.iter().flat_map(|(earlier, ..)| earlier).all(|earlier| !is_same(earlier, new)));
             if !symptoms.is_empty() {
@@ -258,7 +259,7 @@ impl<'a> Episodes<'a> {
     /// Waits for the image thread, and puts what it saw on record.
     pub async fn finish(self) -> Result<()> {
         self.stage.briefing.album.finish_queued().await;
-        let seen = self.seen_in_pictures.lock().map(|mut seen| std::mem::take(&mut *seen)).unwrap_or_default();
+        let seen = std::mem::take(&mut *self.seen_in_pictures.lock());
         for (symptoms, sighting, pair) in seen {
             for symptom in symptoms {
                 self.stage.suspect(symptom, &sighting, &pair.each_ref().map(|(device, outcome)| (*device, outcome)))?;

@@ -20,7 +20,7 @@ pub async fn judge(stage: &Stage<'_>, repro: &Repro, followers: Crew) -> Result<
     let path: Arc<[_]> = repro.path().into();
     let went_through = if repro.cause.kind == Kind::Resource {
         let Some(follower) = followers.iter().next() else { return Ok(()) };
-        confirm::measure_path(stage, &repro.cause.identity, path.clone(), follower, path.len() as u64).await?
+        confirm::measure_path(stage, &repro.cause.identity, &path, follower, path.len() as u64).await?.is_some()
     } else {
         let follower = followers.iter().next().filter(|_| repro.is_comparison());
         if follower.is_none() && repro.is_comparison() {

@@ -1,9 +1,10 @@
 //! Builds what steers a leader: the chosen strategy, under a script and under hooks.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::Run;
 use super::hooks::Hooked;
@@ -18,11 +19,11 @@ pub struct Recall(Arc<Mutex<HashSet<String>>>);
 
 impl Recall {
     pub fn add(&self, name: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned());
+        self.0.lock().insert(name.to_owned());
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).contains(name)
+        self.0.lock().contains(name)
     }
 }
 

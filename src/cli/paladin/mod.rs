@@ -6,10 +6,11 @@ mod session;
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use config::Config;
+use parking_lot::Mutex;
 use session::{Replay, Session};
 use tokio::net::TcpListener;
 
@@ -52,7 +53,7 @@ pub async fn run(args: Args) -> Result<Exit> {
         latest: Default::default(),
         replays,
     }));
-    let session = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+    let session = || shared.lock();
     let graph_file = session().graph_file();
     ensure!(
         session().graph()?.is_some() || !args.replay_only,

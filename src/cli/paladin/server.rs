@@ -1,6 +1,6 @@
 //! Paladin's routes, for programs on this machine and never for a web page.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
 use axum::Router;
@@ -8,6 +8,7 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::session::Session;
 use crate::report::pages::{page_hash, view_tree};
@@ -23,7 +24,7 @@ async fn answer(State(session): State<Arc<Mutex<Session>>>, headers: HeaderMap, 
         return (StatusCode::FORBIDDEN, "forbidden: only programs on this machine may drive Lockstep").into_response();
     }
     let reply = move || {
-        reply(&mut session.lock().unwrap_or_else(PoisonError::into_inner), &uri).unwrap_or_else(|error| {
+        reply(&mut session.lock(), &uri).unwrap_or_else(|error| {
             eprintln!("{}", one_line(&format!("{}: {error:#}", uri.path())));
             "error".to_owned()
         })

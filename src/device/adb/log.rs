@@ -1,9 +1,10 @@
 //! The device's log as a stream, and what it says about the app: its lines, its crashes, its end.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -130,7 +131,7 @@ impl Log {
     }
 
     pub fn story(&self) -> MutexGuard<'_, Story> {
-        lock(&self.story)
+        self.story.lock()
     }
 
     /// A command that writes a new mark to the log.
@@ -155,10 +156,6 @@ impl Log {
     }
 }
 
-fn lock(story: &Mutex<Story>) -> MutexGuard<'_, Story> {
-    story.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-}
-
 /// Reads until the stream ends with nothing new. Android cuts off a reader that falls behind, so it is reopened.
 async fn read(link: Link, story: Arc<Mutex<Story>>, name: String, seen: watch::Sender<u64>) {
     let mut since = "1".to_owned();
@@ -180,7 +177,7 @@ async fn read(link: Link, story: Arc<Mutex<Story>>, name: String, seen: watch::S
             progressed = true;
             match line.message.strip_prefix(&name).and_then(|number| number.trim().parse().ok()) {
                 Some(number) if line.tag == MARK_TAG => drop(seen.send_replace(number)),
-                _ => lock(&story).read(&text, &line),
+                _ => story.lock().read(&text, &line),
             }
             if since != time {
                 since = time.to_owned();

@@ -10,7 +10,7 @@ use crate::journal::{Finding, Record, View, Whereabouts};
 use crate::report::log_deltas::LogDelta;
 use crate::report::results::FindingResult;
 use crate::report::summary;
-use crate::screen::Action;
+use crate::screen::{Action, Rect};
 use crate::text::{self, short_class};
 
 const MOST_DIFF_LINES: usize = 300;
@@ -80,12 +80,12 @@ impl Evidence {
         let mut shots: Vec<Shot> =
             finding.views.iter().map(|view| anyhow::Ok(shot(record, finding, view, picture(view)?))).try_collect()?;
         let has_overlay = shots.len() == 2 && shots.iter().all(|shot| shot.picture.is_some() && shot.fate.is_none());
-        let outline = shots.iter().find_map(|shot| shot.picture.as_ref()?.outline);
+        let outline = finding.views.iter().find_map(|view| view.outline);
         let filmed = finding.filmstrip.last().map(|view| view.device);
         for (shot, view) in shots.iter_mut().zip(&finding.views) {
             match &mut shot.picture {
                 Some(own) if own.outline.is_none() && matches!(result.kind, Kind::Missing | Kind::Extra) => {
-                    own.gap = outline;
+                    own.gap = outline.map(|bounds| vacancy(record, view, bounds)).transpose()?.flatten();
                 }
                 None if shot.fate.is_some() && filmed == Some(view.device) => {
                     shot.picture = steps.last().and_then(|last| last.picture.clone())
@@ -128,6 +128,16 @@ fn picture(record: &Record, pictures: &Pictures, view: &View) -> Result<Option<P
         outline: view.outline.and_then(|bounds| Area::of(bounds, display)),
         gap: None,
     }))
+}
+
+/// None where something else has taken the place, since a frame would then point at that.
+fn vacancy(record: &Record, view: &View, bounds: Rect) -> Result<Option<Area>> {
+    let Whereabouts::InApp { screen, .. } = view.state else { return Ok(None) };
+    let screen = record.screen(screen)?;
+    let mut labelled =
+        screen.elements.iter().filter(|element| !element.text.is_empty() || !element.description.is_empty());
+    let is_taken = labelled.any(|element| !element.hidden && bounds.contains(element.bounds.centre()));
+    Ok(Area::of(bounds, screen.display).filter(|_| !is_taken))
 }
 
 fn shot(record: &Record, finding: &Finding, view: &View, picture: Option<Picture>) -> Shot {

@@ -34,9 +34,22 @@ const MEASURES: [Measure; 4] = [
 ];
 
 impl Measure {
-    fn is_worse(&self, old: f64, new: f64) -> bool {
-        new > old * LEAST_RATIO && new - old > self.least_gap
+    /// The old and the new figure, if the new one is much worse.
+    fn gap(&self, used: [&Resources; 2]) -> Option<[f64; 2]> {
+        let [old, new] = [(self.read)(used[0])?, (self.read)(used[1])?];
+        (new > old * LEAST_RATIO && new - old > self.least_gap).then_some([old, new])
     }
+
+    /// The old and the new figures in order of size, if every round has a gap.
+    fn gaps(&self, rounds: &[[Resources; 2]]) -> Option<[Vec<f64>; 2]> {
+        let gaps: Vec<_> = rounds.iter().map(|used| self.gap(used.each_ref())).collect::<Option<_>>()?;
+        Some([0, 1].map(|side| gaps.iter().map(|gap| gap[side]).sorted_by(f64::total_cmp).collect()))
+    }
+}
+
+fn exceeds_spread([old, new]: &[Vec<f64>; 2]) -> bool {
+    let spread = (old[ROUNDS - 1] - old[0]).max(new[ROUNDS - 1] - new[0]);
+    new[0] - old[ROUNDS - 1] > spread
 }
 
 /// Replays, for each measure, the shortest episode in which exploration saw a wide gap.
@@ -51,13 +64,11 @@ pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()>
     };
     let Some(follower) = followers.without(stage.lost.get()).iter().find(is_alike) else { return Ok(()) };
     let record = Record::read(&stage.journal.path)?;
+    let mut reported = Vec::new();
     for measure in &MEASURES {
         let gaps = record.steps.iter().enumerate().filter_map(|(index, step)| {
-            let of = |device| {
-                (measure.read)(step.outcomes.iter().find(|outcome| outcome.device == device)?.resources.as_ref()?)
-            };
-            let (old, new) = (of(0)?, of(follower)?);
-            measure.is_worse(old, new).then_some((new - old, index))
+            let of = |device| step.outcomes.iter().find(|outcome| outcome.device == device)?.resources.as_ref();
+            measure.gap([of(0)?, of(follower)?]).map(|[old, new]| (new - old, index))
         });
         let widest = gaps.clone().map(|(gap, _)| gap).fold(0.0, f64::max);
         let episodes = gaps.filter(|(gap, _)| gap * 2.0 >= widest).map(|(_, end)| {
@@ -65,52 +76,49 @@ pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()>
             &record.steps[start.unwrap_or(0)..=end]
         });
         let Some(steps @ [.., last]) = episodes.min_by_key(|steps| steps.len()) else { continue };
-        let path = steps.iter().map(|step| record.step(&step.step)).try_collect()?;
-        measure_path(stage, measure.name, path, follower, last.number).await?;
+        let path: Arc<[Step]> = steps.iter().map(|step| record.step(&step.step)).try_collect()?;
+        // Work at start-up costs both CPU time and start-up time, and is one cause.
+        if !reported.contains(&path)
+            && measure_path(stage, measure.name, &path, follower, last.number).await? == Some(true)
+        {
+            reported.push(path);
+        }
     }
     Ok(())
 }
 
-/// Returns whether both devices went through the path each time.
+/// Returns whether the named measure made a finding, or None when a device did not go through the path.
 pub async fn measure_path(
     stage: &Stage<'_>,
     name: &str,
-    path: Arc<[Step]>,
+    path: &Arc<[Step]>,
     follower: usize,
     step: u64,
-) -> Result<bool> {
-    let Some(measure) = MEASURES.iter().find(|measure| measure.name == name) else { return Ok(false) };
+) -> Result<Option<bool>> {
+    let Some(measure) = MEASURES.iter().find(|measure| measure.name == name) else { return Ok(None) };
     let pair: Crew = [0, follower].into_iter().collect();
-    let mut samples = [Vec::new(), Vec::new()];
-    let mut last = Vec::new();
-    // The first play warms caches, and is not counted.
+    let (mut rounds, mut last) = (Vec::new(), Vec::new());
     for round in 0..=ROUNDS {
-        last = play(
-            stage,
-            &path,
-            pair,
-            Probe { measure: true, pictures: usize::from(round == ROUNDS), ..Probe::default() },
-        )
-        .await?;
-        let figures =
-            last.iter().filter_map(|(_, play)| play.end(&path).and((measure.read)(&play.resources))).collect_array();
-        let Some([old, new]) = figures else { return Ok(false) };
-        if round > 0 && !measure.is_worse(old, new) {
-            return Ok(true);
+        let probe = Probe { measure: true, pictures: usize::from(round == ROUNDS), ..Probe::default() };
+        last = play(stage, path, pair, probe).await?;
+        let measured = last.iter().filter(|(_, play)| play.end(path).and((measure.read)(&play.resources)).is_some());
+        let Some(used) = measured.map(|(_, play)| play.resources.clone()).collect_array() else { return Ok(None) };
+        // The first play warms caches.
+        rounds.extend((round > 0).then_some(used));
+        if measure.gaps(&rounds).is_none() {
+            return Ok(Some(false));
         }
-        samples.iter_mut().zip([old, new]).filter(|_| round > 0).for_each(|(samples, figure)| samples.push(figure));
     }
-    let [old, new] = samples.map(|samples| samples.into_iter().sorted_by(f64::total_cmp).collect_vec());
-    let spread = (old[ROUNDS - 1] - old[0]).max(new[ROUNDS - 1] - new[0]);
-    if new[0] - old[ROUNDS - 1] <= spread {
-        return Ok(true);
+    if !measure.gaps(&rounds).is_some_and(|gaps| exceeds_spread(&gaps)) {
+        return Ok(Some(false));
     }
     let judge = &stage.judge;
-    let [old, new] = [old, new].map(|samples| format!("{:.0} {}", samples[ROUNDS / 2], measure.unit));
-    let summary = format!(
-        "The {name} is {new} on {}, against {old} on {} (medians of {ROUNDS} replays)",
-        judge.names[follower], judge.names[0]
-    );
+    let sentence = |measure: &Measure| {
+        let [old, new] = measure.gaps(&rounds)?.map(|figures| format!("{:.0} {}", figures[ROUNDS / 2], measure.unit));
+        Some(format!("The {} is {new} on {}, against {old} on {}", measure.name, judge.names[follower], judge.names[0]))
+    };
+    let worse = [measure].into_iter().chain(&MEASURES).unique_by(|measure| measure.name);
+    let summary = format!("{} (medians of {ROUNDS} replays)", worse.filter_map(sentence).join(". "));
     // The figures vary from run to run, so they are not values that an acceptance could hold.
     let mut cause = judge.cause(Kind::Resource, "", name.to_owned(), "", Default::default());
     let outcomes = last.iter().filter_map(|(device, play)| Some((*device, play.outcomes.last()?))).collect_vec();
@@ -120,7 +128,7 @@ pub async fn measure_path(
     }
     let status = if stage.plan.accepted.covers(&cause) { Status::Accepted } else { Status::Confirmed };
     let mut finding =
-        stage.finding(&Symptom::new(cause, summary, follower, Some(follower)), status, step, &path, &outcomes)?;
+        stage.finding(&Symptom::new(cause, summary, follower, Some(follower)), status, step, path, &outcomes)?;
     finding.devices = vec![follower];
-    stage.journal.append(&Event::Finding(Box::new(finding))).map(|()| true)
+    stage.journal.append(&Event::Finding(Box::new(finding))).map(|()| Some(true))
 }

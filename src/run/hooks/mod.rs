@@ -3,10 +3,11 @@
 mod script;
 mod values;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rhai::{CallFnOptions, Dynamic, Engine, Map};
 pub use script::HookScript;
 use values::{Thrown, Wish, list, map};
@@ -42,11 +43,7 @@ impl Said {
     }
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Whether what a call writes to `this` and prints is kept. A call that may be repeated for one step leaves no trace.
+/// Whether what a call writes to `this` is kept. It is not where the call may be repeated for one step.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effects {
     Keep,
@@ -71,12 +68,12 @@ impl Hooks {
         let (mut engine, said) = (script::engine(), Arc::<Mutex<Said>>::default());
         let [printed, debugged, blamed, failed] = [(); 4].map(|()| said.clone());
         engine
-            .on_print(move |note| lock(&printed).note(note))
-            .on_debug(move |note, _, _| lock(&debugged).note(note))
-            .register_fn("fail", move |message: &str| lock(&failed).failures.push((None, message.to_owned())))
+            .on_print(move |note| printed.lock().note(note))
+            .on_debug(move |note, _, _| debugged.lock().note(note))
+            .register_fn("fail", move |message: &str| failed.lock().failures.push((None, message.to_owned())))
             .register_fn("fail", move |device: Map, message: &str| -> Result<(), Thrown> {
                 let name = device.get("name").ok_or("`fail` takes a message, or a device and a message")?;
-                lock(&blamed).failures.push((Some(name.to_string()), message.to_owned()));
+                blamed.lock().failures.push((Some(name.to_string()), message.to_owned()));
                 Ok(())
             });
         Hooks { script: script.clone(), engine, memory: Mutex::new(Map::new().into()), said }
@@ -84,21 +81,16 @@ impl Hooks {
 
     /// None when the script lacks this callback, or has thrown.
     fn call(&self, name: &str, effects: Effects, arguments: impl FnOnce() -> Vec<Dynamic>) -> Option<Answer> {
-        let mut memory = lock(&self.memory);
-        if !self.script.defines(name) || lock(&self.said).error.is_some() {
+        let mut memory = self.memory.lock();
+        if !self.script.defines(name) || self.said.lock().error.is_some() {
             return None;
         }
         let mut copy = (effects == Effects::Discard).then(|| memory.clone());
-        let notes_before = lock(&self.said).notes.len();
+
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(copy.as_mut().unwrap_or(&mut memory));
         let (mut scope, ast) = (self.script.scope.clone(), &self.script.ast);
         let value = self.engine.call_fn_with_options(options, &mut scope, ast, name, arguments());
-        let mut said = lock(&self.said);
-        if effects == Effects::Discard && name == "after_step" {
-            said.notes.truncate(notes_before);
-        }
-        let failures = std::mem::take(&mut said.failures);
-        drop(said);
+        let failures = std::mem::take(&mut self.said.lock().failures);
         let value = value.map_err(|error| self.throw(name, &script::explain(&error))).ok()?;
         if !failures.is_empty() && !matches!(name, "after_step" | "compare" | "on_finish") {
             self.throw(name, "`fail` belongs in after_step, compare or on_finish");
@@ -108,12 +100,12 @@ impl Hooks {
 
     fn throw(&self, callback: &str, cause: &str) {
         let error = || format!("The hook `{callback}` of {} failed: {cause}", self.script.path.display());
-        lock(&self.said).error.get_or_insert_with(error);
+        self.said.lock().error.get_or_insert_with(error);
     }
 
     /// Puts what the script has printed on record, and fails once it has thrown.
     pub fn check(&self, stage: &Stage) -> Result<()> {
-        let mut said = lock(&self.said);
+        let mut said = self.said.lock();
         said.notes.drain(..).try_for_each(|note| stage.journal.note(NoteKind::Hook, note))?;
         said.error.as_ref().map_or(Ok(()), |error| Err(anyhow!("{error}")))
     }
@@ -150,7 +142,12 @@ impl Hooks {
                 ("devices", list(devices)),
             ])]
         };
+        let notes_before = self.said.lock().notes.len();
         let failures = self.call("after_step", effects, arguments).map(|answer| answer.failures).unwrap_or_default();
+        if effects == Effects::Discard {
+            // A replay would print all of it again.
+            self.said.lock().notes.truncate(notes_before);
+        }
         let symptoms = failures.iter().flat_map(|(blamed, message)| {
             let is_blamed = |device: usize| blamed.as_ref().is_none_or(|name| *name == judge.names[device]);
             let blamed = outcomes.iter().filter(move |(device, _)| is_blamed(*device));
