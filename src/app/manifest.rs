@@ -121,13 +121,18 @@ impl Reader<'_> {
                     .filter_map(move |node| self.value(node, name))
             };
             let data = |name| values("data", name).next();
-            let address = data("scheme").map(|scheme| {
+            // A made-up file does not exist, and no other app would ask to open it.
+            let scheme = values("data", "scheme").find(|scheme| !matches!(scheme.as_str(), "file" | "content"));
+            if scheme.is_none() && data("scheme").is_some() {
+                continue;
+            }
+            let address = scheme.map(|scheme| {
                 let host = data("host").unwrap_or_default().replace('*', "www");
                 let pattern = || data("pathPattern").map(|pattern| pattern.replace(".*", "1").replace('\\', ""));
-                format!(
-                    "{scheme}://{host}{}",
-                    data("path").or_else(|| data("pathPrefix")).or_else(pattern).unwrap_or_default()
-                )
+                let port = data("port").map(|port| format!(":{port}")).unwrap_or_default();
+                let path = data("path").or_else(|| data("pathPrefix")).or_else(pattern).unwrap_or_default();
+                let slash = if path.is_empty() || path.starts_with('/') { "" } else { "/" };
+                format!("{scheme}://{host}{port}{slash}{path}")
             });
             intents.extend(values("action", "name").map(|action| Intent {
                 action: Some(action),

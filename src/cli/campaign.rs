@@ -225,6 +225,12 @@ impl Campaign {
         if !is_stopped {
             invocation.append(&Entry::End)?;
         }
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // The C library keeps the screenshots' freed memory for the threads that used it, and the report would add to that.
+        // SAFETY: this only hands free pages back to the system.
+        unsafe {
+            libc::malloc_trim(0);
+        }
         let exit = conclude(&invocation.folder, json)?;
         Ok(if is_interrupted { Exit::Interrupted } else { exit })
     }

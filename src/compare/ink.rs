@@ -111,8 +111,18 @@ impl Ink {
         self.row(y).chunk_by(|a, b| a == b).filter(|run| run[0]).count()
     }
 
-    /// Whether the line ends in three small dots.
-    pub fn ends_in_ellipsis(&self, line: &Range<usize>) -> bool {
+    /// The strokes that all lines cross together, which are as many at any size.
+    pub fn strokes_in_all(&self) -> usize {
+        let strokes = (0..self.height).map(|y| self.strokes(y)).collect_vec();
+        let busiest = strokes.iter().copied().max().unwrap_or_default();
+        // A radio button or an icon beside two lines must not join them into one.
+        let lines = stretches(strokes.iter().map(|&count| count * 6 > busiest));
+        lines.into_iter().filter_map(|line| strokes[line].iter().max()).sum()
+    }
+
+    /// Whether the last line ends in this many small dots.
+    pub fn ends_in_dots(&self, count: usize) -> bool {
+        let Some(line) = self.lines().pop() else { return false };
         let is_inked = |x: usize, y: usize| self.marks[y * self.width + x];
         let glyphs = stretches((0..self.width).map(|x| line.clone().any(|y| is_inked(x, y))));
         let is_dot = |glyph: &Range<usize>| {
@@ -121,7 +131,8 @@ impl Ink {
             glyph.len() <= small && rows[rows.len() - 1] - rows[0] < small && rows[0] > line.start + line.len() / 2
         };
         // Right-to-left text ends on the left.
-        glyphs.len() > 3 && (glyphs[glyphs.len() - 3..].iter().all(is_dot) || glyphs[..3].iter().all(is_dot))
+        glyphs.len() > count
+            && (glyphs[glyphs.len() - count..].iter().all(is_dot) || glyphs[..count].iter().all(is_dot))
     }
 
     fn row(&self, y: usize) -> &[bool] {

@@ -23,7 +23,7 @@ use self::expected::Expected;
 pub use self::matching::Matching;
 pub use self::naming::{describe, tree_diff};
 use self::outline::Outline;
-pub use self::outline::{is_toolbar_action, opens_overflow};
+pub use self::outline::{is_slider, is_toolbar_action, opens_overflow};
 pub use self::parting::Parting;
 pub use self::stitch::stitch;
 use crate::device::Conditions;

@@ -46,6 +46,10 @@ impl Family {
     }
 }
 
+pub fn is_slider(element: &Element) -> bool {
+    Family::of(element) == Family::Slider
+}
+
 /// An item is one of many alike, so only its words say which one it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {

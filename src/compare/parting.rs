@@ -24,6 +24,12 @@ impl Parting<'_> {
         let has_one_menu = self.after.is_some_and(|[a, b]| is_popup(a) != is_popup(b));
         if *self.action == Action::Menu && expected.reflows() && has_one_menu {
             Some("one toolbar has room for every action, and so no menu")
+        } else if *self.action == Action::Back
+            && expected.resized
+            && has_one_menu
+            && self.before.into_iter().all(is_popup)
+        {
+            Some("a large screen keeps a menu open beside its submenu")
         } else if targets.is_some_and(|[a, b]| a.disabled != b.disabled) {
             Some("the control is disabled on one device, which is judged by itself")
         } else if targets.is_some_and(|both| both.into_iter().any(holds_links))

@@ -42,6 +42,16 @@ pub fn differences(comparison: &Comparison) -> Vec<Difference> {
         });
         found.extend(causes.map(|absence| report(comparison, side, &absence)));
     }
+    // On a page that has lost its room, an icon with no name is far more likely moved than gone.
+    if found.iter().any(|difference| difference.worse.is_some()) {
+        let is_named = |side: usize, index: usize| {
+            let outline = &comparison.outlines[side];
+            outline[index].unique_id || !outline.label(index).is_empty()
+        };
+        found.retain(|it| {
+            it.worse.is_some() || (0..2).any(|side| it.elements[side].is_some_and(|index| is_named(side, index)))
+        });
+    }
     found
 }
 
@@ -273,6 +283,7 @@ fn is_pushed_out(comparison: &Comparison, side: usize, absence: &Absence) -> boo
         .reduce(Rect::intersection);
     comparison.expected.reflows()
         && !comparison.expected.saved
+        && outline.tree[absence.content[0]].bounds.area() * 2 < outline.window.area()
         && absence.other_scroller.is_none()
         && other.scrollers(container).next().is_none()
         && lies_past_the_rest(outline, absence)

@@ -164,18 +164,15 @@ fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[In
         let busiest = (0..ink.height).map(|y| ink.strokes(y)).max().unwrap_or_default();
         [0, ink.height - 1].into_iter().any(|y| ink.strokes(y) >= 3 && ink.strokes(y) * 3 >= busiest)
     };
-    let shortened = |ink: &Ink| ink.lines().last().is_some_and(|line| ink.ends_in_ellipsis(line));
-    // The strokes that a line of text crosses are as many at any size.
-    let strokes =
-        |ink: &Ink| -> usize { ink.lines().into_iter().filter_map(|line| line.map(|y| ink.strokes(y)).max()).sum() };
+
     // Thin strokes merge or fade at a low density, so the text must have become shorter as well.
     let lost_strokes = same_words
-        && strokes(own) * 10 < strokes(other) * 7
-        && strokes(other) >= 12
+        && own.strokes_in_all() * 10 < other.strokes_in_all() * 7
+        && other.strokes_in_all() >= 12
         && own.length() < other.length() * 0.8;
-    // A narrower screen is expected to shorten what an app has marked as shortenable.
-    let by_design = shortened(own) && expected.resized && !expected.other_font;
-    let ellipsis = shortened(own) && !shortened(other) && !node.text.ends_with(['.', '…']);
+    // A narrower screen is expected to shorten what an app has marked as shortenable. Old themes use two dots.
+    let by_design = own.ends_in_dots(2) && expected.resized && !expected.other_font;
+    let ellipsis = own.ends_in_dots(3) && !other.ends_in_dots(3) && !node.text.ends_with(['.', '…']);
     sliced(own)
         && !sliced(other)
         && !(expected.translated && node.family == Family::Button && own.lines().len() == 1 && !ellipsis)
@@ -223,6 +220,14 @@ fn padded(comparison: &Comparison, pair: [usize; 2], inks: &[Ink; 2]) -> Option<
     }
     let drawn = |side: usize| inks[side].extent().map(|extent| in_dp(side, [extent.width(), extent.height()]));
     let [a, b] = [drawn(0)?, drawn(1)?];
+    // The page shows in the corners of a round button, and is no part of its picture.
+    let has_corners = |side: usize| {
+        inks[side].plainness > 0.85
+            && inks[side].extent().is_some_and(|extent| extent.area() == (inks[side].width * inks[side].height) as i64)
+    };
+    if (0..2).any(has_corners) {
+        return None;
+    }
     let resized = (0..2).any(|axis| (a[axis] - b[axis]).abs() > (0.25 * a[axis].max(b[axis])).max(4.0));
     let values = [a, b].map(|[width, height]| format!("{width:.0}x{height:.0} dp"));
     let predicate = format!("is drawn {} on {{a}} and {} on {{b}}, within the same bounds", values[0], values[1]);

@@ -35,7 +35,7 @@ pub struct Record {
 impl Record {
     pub fn read(path: &Path) -> Result<Record> {
         let mut record: Option<Record> = None;
-        let mut steps: BTreeMap<(u64, usize), StepRecord> = BTreeMap::new();
+        let mut steps: BTreeMap<(u64, usize), Box<StepRecord>> = BTreeMap::new();
         let mut finding_places: HashMap<String, usize> = HashMap::new();
         lines::read(path, |line, offset| {
             let Some(record) = &mut record else {
@@ -54,9 +54,12 @@ impl Record {
             match event {
                 Event::Start(_) => bail!("a second run starts here"),
                 Event::Screen { id, .. } => drop(record.screen_offsets.insert(id, offset)),
-                Event::Step(step) => match steps.get_mut(&(step.number, step.leader)) {
+                Event::Step(mut step) => match steps.get_mut(&(step.number, step.leader)) {
                     Some(earlier) => earlier.outcomes.extend(step.outcomes),
-                    None => drop(steps.insert((step.number, step.leader), *step)),
+                    None => {
+                        step.outcomes.shrink_to_fit();
+                        steps.insert((step.number, step.leader), step);
+                    }
                 },
                 Event::Probed { build, methods } => drop(record.probed.insert(build, methods)),
                 Event::WarmUp { path } => record.warm_up = path,
@@ -81,7 +84,7 @@ impl Record {
             Ok(())
         })?;
         let record = record.with_context(|| format!("{} ends before its first line does", path.display()))?;
-        Ok(Record { steps: steps.into_values().collect(), ..record })
+        Ok(Record { steps: steps.into_values().map(|step| *step).collect(), ..record })
     }
 
     /// False for a journal that was cut off within its first line.

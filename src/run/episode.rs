@@ -11,10 +11,11 @@ use parking_lot::Mutex;
 use super::album::Picture;
 use super::hooks::Effects;
 use super::judge::{Symptom, describe_step};
+use super::log_tags;
 use super::player::{Outcome, WAITS_MS};
 use super::stage::Stage;
 use super::suspects::Sighting;
-use crate::compare::Kind;
+use crate::compare::{self, Kind};
 use crate::explore::{Crew, PlaceId};
 use crate::journal::{Event, NoteKind, OutcomeRecord, Reach, StepRecord};
 use crate::screen::{Action, Gesture, Step, web};
@@ -36,6 +37,8 @@ pub struct Episodes<'a> {
     clock: Option<u64>,
     /// Followers on which the last step showed an element to be missing or out of reach.
     lacking: Crew,
+    /// Those of them on which no scrolling will show it.
+    cut_short: Crew,
     compared_pictures: HashSet<[String; 2]>,
     seen_in_pictures: Arc<Mutex<Seen>>,
 }
@@ -64,6 +67,7 @@ impl<'a> Episodes<'a> {
             first_parting: None,
             clock: None,
             lacking: Crew::default(),
+            cut_short: Crew::default(),
             compared_pictures: HashSet::new(),
             seen_in_pictures: Arc::default(),
         }
@@ -137,12 +141,8 @@ impl<'a> Episodes<'a> {
                 parted = parted.with(Crew::of(*device));
             } else if is_cut_short(leader) {
                 // The episode is over, and there is nothing to compare with.
-            } else if turns_a_wheel_unequally(step, follower) {
-                let name = &judge.names[*device];
-                excused.push(format!(
-                    "After {}, {name} may be at another value: its screen has another size",
-                    describe_step(step)
-                ));
+            } else if let Some(reason) = self.why_incomparable(*device, step, [leader, follower]) {
+                excused.push(format!("After {}, {} {reason}", describe_step(step), judge.names[*device]));
                 parted = parted.with(Crew::of(*device));
             } else if let Some(parting) = judge.parting(*device, step, [leader, follower]) {
                 match judge.excuse(&parting, step, [leader, follower]) {
@@ -159,6 +159,23 @@ impl<'a> Episodes<'a> {
             }
         }
         Taken { outcomes, parted, disturbed, symptoms, excused }
+    }
+
+    /// Why the same gesture may have left a follower in another state, so that what differs from here on says nothing.
+    fn why_incomparable(&self, device: usize, step: &Step, [leader, follower]: [&Outcome; 2]) -> Option<&'static str> {
+        let ((screen, target), own) = step.target().zip(follower.before.as_ref())?;
+        let is_scroll = step.action.scroll_direction().is_some();
+        let is_resized = (screen.display, screen.density) != (own.display, own.density);
+        // On these, the length of a stroke or the place of a tap chooses a value.
+        let is_wheel = is_scroll && matches!(screen.elements[target].short_class(), "NumberPicker" | "Gallery");
+        let is_slider = compare::is_slider(&screen.elements[target]);
+        if is_resized && (is_wheel || is_slider && (leader.is_eventful() || follower.is_eventful())) {
+            Some("may be at another value: its screen has another size")
+        } else if is_scroll && self.cut_short.has(device) && leader.is_eventful() && !follower.is_eventful() {
+            Some("stays behind, on a page that lacks content and does not scroll")
+        } else {
+            None
+        }
     }
 
     /// `from` is where the leader took the step, and `screens` the explorer's numbers for where it was and is.
@@ -185,17 +202,16 @@ impl<'a> Episodes<'a> {
         };
         stage.journal.append(&Event::Step(Box::new(record)))?;
         for (device, outcome) in own {
+            log_tags::collect(stage, &outcome.observation.log);
             self.note_mishaps(*device, &step, outcome)?;
         }
         for excused in &taken.excused {
             stage.journal.note(NoteKind::NotFollowed, excused.clone())?;
         }
-        self.lacking = taken
-            .symptoms
-            .iter()
-            .filter(|symptom| matches!(symptom.cause.kind, Kind::Missing | Kind::Layout))
-            .filter_map(|symptom| symptom.follower)
-            .collect();
+        let lacks = taken.symptoms.iter().filter(|symptom| matches!(symptom.cause.kind, Kind::Missing | Kind::Layout));
+        self.lacking = lacks.clone().filter_map(|symptom| symptom.follower).collect();
+        let for_good = lacks.filter(|symptom| symptom.cause.kind == Kind::Missing && symptom.needs_scan.is_none());
+        self.cut_short = for_good.filter_map(|symptom| symptom.follower).collect();
 
         let leader = &taken.outcomes[0].1;
         for (device, follower) in &taken.outcomes[1..] {
@@ -316,13 +332,4 @@ impl<'a> Episodes<'a> {
             format!("{name} did not follow in {} in {activity}: {reason}", describe_step(step)),
         )
     }
-}
-
-/// A stroke chooses a value on these, and how far it turns them depends on the screen.
-fn turns_a_wheel_unequally(step: &Step, follower: &Outcome) -> bool {
-    step.target().zip(follower.before.as_ref()).is_some_and(|((screen, target), own)| {
-        step.action.scroll_direction().is_some()
-            && matches!(screen.elements[target].short_class(), "NumberPicker" | "Gallery")
-            && (screen.display, screen.density) != (own.display, own.density)
-    })
 }

@@ -186,7 +186,10 @@ impl Judge {
                 self.names[0],
                 shown(0)
             );
-            let cause = self.cause(Kind::Text, &a.activity, step_identity(step), "toast", toasts);
+            // One toast with other numbers in it is one cause, whichever control brings it up.
+            let wording = toasts.iter().map(|toast| without_numbers(toast)).all_equal_value();
+            let cause =
+                self.cause(Kind::Text, &a.activity, wording.unwrap_or_else(|_| step_identity(step)), "toast", toasts);
             symptoms.push(self.between(
                 follower,
                 outcomes,

@@ -147,6 +147,7 @@ impl Run<'_> {
             recall: self.recall.clone(),
             secret_steps: RefCell::default(),
             suspects: RefCell::default(),
+            warning_tags: RefCell::default(),
             only: self.repro.map(|repro| repro.cause.id.clone()),
             lost: Default::default(),
             notify: self.notify.clone(),

@@ -1,7 +1,7 @@
 //! All that one run shares: its devices, journal, graph and suspects.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -43,6 +43,8 @@ pub struct Stage<'a> {
     /// Steps that type a secret, by number, for followers that take them from the journal, which leaves it out.
     pub secret_steps: RefCell<HashMap<u64, Action>>,
     pub suspects: RefCell<Suspects>,
+    /// The log tags of all warnings and errors so far.
+    pub warning_tags: RefCell<BTreeSet<String>>,
     /// In a replay, the one cause that is asked about. Other differences are passed over.
     pub only: Option<String>,
     pub lost: Cell<Crew>,

@@ -350,3 +350,48 @@ fn a_printed_resource_number_may_change_with_the_build() {
     };
     assert_eq!((judged(0x7f09_013c, 0x7f09_013d), judged(1572, 1573)), (0, 1));
 }
+
+/// What the pixels show of one element, given where each side has ink.
+fn inked(element: &str, ink: [fn(u32, u32) -> bool; 2]) -> Vec<String> {
+    let screen = screen(&page(&[element]));
+    let [a, b] = ink.map(|ink| RgbaImage::from_fn(400, 800, |x, y| Rgba([if ink(x, y) { 0 } else { 255 }; 4])));
+    let found = compare::visual_differences([&screen; 2], large_font().each_ref(), [&a, &b]);
+    found.into_iter().map(|difference| difference.attribute).collect()
+}
+
+#[test]
+fn a_mark_beside_a_text_that_wraps_does_not_make_it_look_cut_off() {
+    fn line(x: u32, y: u32, top: u32, end: u32) -> bool {
+        (top..top + 12).contains(&y) && (40..end).contains(&x) && x.is_multiple_of(4)
+    }
+    fn mark(x: u32, y: u32) -> bool {
+        x == 10 && (15..35).contains(&y)
+    }
+    let row = "CheckedTextView \"English, United States\"";
+    let whole = |x, y| mark(x, y) || line(x, y, 19, 360);
+    assert_eq!(inked(row, [whole, |x, y| mark(x, y) || line(x, y, 8, 200) || line(x, y, 30, 200)]), NONE);
+    assert_eq!(inked(row, [whole, |x, y| mark(x, y) || line(x, y, 19, 200)]), ["cut_off"]);
+}
+
+#[test]
+fn the_corners_of_a_round_button_are_no_part_of_its_picture() {
+    fn icon(x: u32, y: u32, reach: u32) -> bool {
+        x.abs_diff(28) <= reach && y.abs_diff(28) <= reach
+    }
+    let button = "ImageButton #add click 0,0,56,56";
+    let with_corners = |x, y| icon(x, y, 5) || [8, 47].contains(&x) && [8, 47].contains(&y);
+    assert_eq!(inked(button, [|x, y| icon(x, y, 5), with_corners]), NONE);
+    assert_eq!(inked(button, [|x, y| icon(x, y, 5), |x, y| icon(x, y, 10)]), ["padding"]);
+}
+
+#[test]
+fn back_may_close_only_the_submenu_on_a_larger_screen() {
+    let (sub, top, home) = (menu(&["Name"]), menu(&["Sort"]), screen(&page(&["TextView \"Inbox\""])));
+    let excused = |other: fn(&str) -> Screen| {
+        let (before, after) = ([screen(&sub), other(&sub)], other(&top));
+        let parting =
+            Parting { action: &Action::Back, before: before.each_ref(), touched: None, after: Some([&home, &after]) };
+        parting.excuse(levels().each_ref()).is_some()
+    };
+    assert!(excused(wide) && !excused(screen));
+}

@@ -65,6 +65,13 @@ fn a_deadline_ends_endless_runs_and_leaves_a_report() {
 }
 
 #[test]
+fn a_run_whose_exploring_a_deadline_cuts_never_passes() {
+    let app = test_app("maze", &[]);
+    let endless = [&app, "-d", "sim:30", "--strategy", "random", "--time", "10h", "--deadline", "15s"];
+    assert_eq!(Workspace::new().run(endless).exits(3).results()["verdict"], "incomplete");
+}
+
+#[test]
 fn the_workflow_in_the_docs_uses_flags_that_exist() {
     let workflow = std::fs::read_to_string(repository("docs/ci/lockstep.yml")).unwrap();
     let help = output_of(Command::new(env!("CARGO_BIN_EXE_lockstep")).args(["run", "--help"]));

@@ -59,9 +59,15 @@ fn init_writes_a_config_that_reads_and_never_overwrites_one() {
 fn clearing_the_cache_leaves_what_is_not_ours() {
     let workspace = Workspace::new().env("LOCKSTEP_CACHE", "cache");
     workspace.write("cache/classes/a/b", "translated").write("cache/photos/cat.jpg", "");
+    workspace
+        .write("cache/probed-1/a.apk", "")
+        .write("cache/unpacked-runtime/font", "")
+        .write("cache/signing-key/key", "");
     workspace.run(["cache"]).exits(0).says("classes");
     workspace.run(["cache", "clear"]).exits(0).says("Freed");
-    assert!(!workspace.path("cache/classes").exists() && workspace.path("cache/photos/cat.jpg").exists());
+    let kept = ["classes", "probed-1", "unpacked-runtime", "signing-key", "photos"]
+        .map(|name| workspace.path("cache").join(name).exists());
+    assert_eq!(kept, [false, false, false, true, true]);
 }
 
 #[test]

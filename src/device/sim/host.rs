@@ -24,10 +24,10 @@ use crate::{cache, process, text};
 /// Long, because a first launch translates the app's code, perhaps on a busy machine. The host itself notices a hung app.
 const DEADLINE: Duration = Duration::from_mins(4);
 
-/// A JVM keeps some memory of every process that it has run. Past this much, it is replaced between two of them.
-const WORN_BYTES: u64 = 560 << 20;
-/// A large app may need that much from the start, and must not get a new JVM for each process.
-const FEWEST_REQUESTS: u64 = 2000;
+/// A JVM keeps some memory of every process that it has run. Once it has grown by this much, it is replaced.
+const WORN_PERCENT: u64 = 15;
+/// About 2,000 steps, after which a JVM has the size that its app needs.
+const REQUESTS_TO_WARM_UP: u64 = 5000;
 
 pub struct Boot<'a> {
     pub api: u32,
@@ -44,6 +44,7 @@ pub struct Host {
     folder: PathBuf,
     class_cache: PathBuf,
     requests_made: u64,
+    warm_bytes: Option<u64>,
     /// The answer to the boot line.
     pub greeting: Value,
 }
@@ -117,6 +118,7 @@ impl Host {
                 folder: boot.folder.to_owned(),
                 class_cache,
                 requests_made: 0,
+                warm_bytes: None,
                 greeting: Value::Null,
             },
             description,
@@ -155,14 +157,15 @@ impl Host {
         self.request(&json!({"op": "furnish", "items": items})).await.map(drop)
     }
 
-    pub fn is_worn(&self) -> bool {
-        let Some(pid) = self.child.id().map(Pid::from_u32).filter(|_| self.requests_made >= FEWEST_REQUESTS) else {
+    pub fn is_worn(&mut self) -> bool {
+        let Some(pid) = self.child.id().map(Pid::from_u32).filter(|_| self.requests_made >= REQUESTS_TO_WARM_UP) else {
             return false;
         };
         let Ok(mut system) = System::new() else { return false };
         let memory = ProcessRefreshKind::nothing().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
-        system.process(pid).is_some_and(|jvm| jvm.memory() > WORN_BYTES)
+        let Some(bytes) = system.process(pid).map(sysinfo::Process::memory) else { return false };
+        bytes * 100 > *self.warm_bytes.get_or_insert(bytes) * (100 + WORN_PERCENT)
     }
 
     /// Ends the JVM, and keeps the classes that it translated for the next run of this app.

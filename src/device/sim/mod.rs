@@ -162,7 +162,7 @@ impl Device for SimDevice {
 
     async fn reset(&mut self, data: Data) -> Result<()> {
         // Only clearing sets the clock back, as a new host does.
-        if data == Data::Discard && self.host.as_ref().is_some_and(Host::is_worn) {
+        if data == Data::Discard && self.host.as_mut().is_some_and(Host::is_worn) {
             self.close().await?;
         }
         self.tell(json!({"op": if data == Data::Keep { "stop" } else { "clear" }})).await

@@ -55,7 +55,7 @@ pub fn of(record: &Record, screens: &mut Screens, pictures: &Pictures) -> Result
     let mut last = vec![None; record.header.devices.len()];
     let mut log_lines_left = LOG_LINES_PER_RUN;
     for step in &record.steps {
-        let mut outcomes = Vec::new();
+        let mut outcomes = Vec::with_capacity(step.outcomes.len());
         for outcome in &step.outcomes {
             if let Some(((moment, place, pictured), touched)) = last[outcome.device].zip(outcome.touched)
                 && pictured == touched.0

@@ -16,6 +16,8 @@ use crate::screen::{Screen, Step};
 
 /// Each try is a restart and a replay.
 const TRIES: usize = 60;
+/// In all tries together, so that one long path does not hold up the other suspects.
+const STEPS: usize = 1200;
 
 /// The trial of the shortest path found, if that is shorter than `path`.
 pub async fn shrink<'a>(
@@ -29,9 +31,12 @@ pub async fn shrink<'a>(
     let question = Question { scan, is_visual: symptom.cause.kind == Kind::Visual };
     let mut best: Option<Trial> = None;
     let mut failed: Vec<Vec<Step>> = Vec::new();
+    let mut steps_left = STEPS;
     for _ in 0..TRIES {
         let current = best.as_ref().map_or(path, |trial| &trial.path);
         let Some(shorter) = shorter_paths(current, is_direct).find(|shorter| !failed.contains(shorter)) else { break };
+        let Some(left) = steps_left.checked_sub(shorter.len()) else { break };
+        steps_left = left;
         let mut trial = Trial::new(stage, &shorter, devices, question.clone());
         trial.play_round().await?;
         // A shorter path may leave other values, as a smaller total that is still wrong.

@@ -19,6 +19,12 @@
         <category android:name="android.intent.category.DEFAULT" />
         <data android:mimeType="text/plain" />
       </intent-filter>
+      <!-- No way in: there is no file to open. -->
+      <intent-filter>
+        <action android:name="android.intent.action.VIEW" />
+        <category android:name="android.intent.category.DEFAULT" />
+        <data android:scheme="file" android:host="*" android:pathPattern=".*\\.door" />
+      </intent-filter>
     </activity>
     <receiver android:name=".Hall$Bell" android:exported="true">
       <intent-filter>

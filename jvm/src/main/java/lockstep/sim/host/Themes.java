@@ -17,6 +17,17 @@ final class Themes {
   static void register() {
     Hooks.on("android.content.res.AssetManager", "nativeThemeRebase", Themes::rebase);
     Hooks.on("android.content.res.ResourcesImpl$ThemeImpl", "setTo", Themes::copy);
+    Hooks.on("android.content.res.ResourcesImpl$ThemeImpl", "finalize", Themes::free);
+  }
+
+  /** Newer levels leave this to native code, so every activity's theme would stay for good. */
+  private static Object free(Call call) throws Throwable {
+    call.proceed();
+    long theme = Reflect.get(call.<Object>self(), "mTheme");
+    if (Registries.NATIVE_THEME9_REGISTRY.peekNativeObject(theme) != null) {
+      Registries.NATIVE_THEME9_REGISTRY.unregister(theme);
+    }
+    return null;
   }
 
   private static Object rebase(Call call) {

@@ -59,6 +59,7 @@ final class Zygote {
   private final FrameworkLoader framework = (FrameworkLoader) getClass().getClassLoader();
   private final Set<Object> databases = Collections.newSetFromMap(new WeakHashMap<>());
   final Cryptography cryptography = new Cryptography();
+  private final Garbage garbage = new Garbage();
   private Properties properties;
 
   Zygote() {
@@ -104,6 +105,7 @@ final class Zygote {
     RuntimeEnvironment.setActivityThread(null);
     resetJdk();
     ProcessStatics.restore(framework, () -> Looper.prepareMainLooper());
+    garbage.collectIfPlenty();
   }
 
   /** A connection left open would keep its locks, and write to files that are deleted. */
