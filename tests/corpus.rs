@@ -58,6 +58,15 @@ fn every_crash_in_every_log_format_is_found_once() {
 }
 
 #[test]
+fn a_log_may_be_coloured_and_have_any_line_ends() {
+    let lines = ["FATAL EXCEPTION: main", "Process: org.sample, PID: 7", "java.lang.Error: lost"];
+    for (colour, end) in [("\x1b[38;5;196m", "\x1b[0m\n"), ("", "\r")] {
+        let log = lines.map(|line| format!("{colour}01-01 00:00:00.000     7     7 E AndroidRuntime: {line}{end}"));
+        Workspace::new().write("a.log", log.concat()).run(["crashes", "a.log"]).exits(1).says("java.lang.Error: lost");
+    }
+}
+
+#[test]
 fn real_pairs_of_screens_are_matched_and_judged_as_labelled() {
     for (path, expected) in cases("pairs") {
         let (code, diff) = answer(&["diff", &format!("{path}/a.xml"), &format!("{path}/b.xml")]);

@@ -15,7 +15,7 @@ use super::{Exit, devices, print};
 use crate::config::Plan;
 use crate::device::sim::{self, Jdk, Toolchain, confine};
 use crate::device::{Address, DeviceError, Notice, adb};
-use crate::journal::invocation::{Entry, Invocation};
+use crate::journal::invocation::{Entry, Invocation, Origin};
 use crate::journal::repro::Repro;
 use crate::journal::saved_graph::SavedGraph;
 use crate::report::results::{Results, Verdict};
@@ -31,6 +31,8 @@ pub struct Campaign {
     pub plan: &'static Plan,
     pub progress: Progress,
     pub recall: Recall,
+    /// The same in every shard of one command.
+    pub work: Option<String>,
     /// Ends with the campaign.
     signal_watch: JoinSet<std::io::Result<()>>,
     /// Made with the first run, so that a command that is refused leaves no folder.
@@ -61,6 +63,7 @@ impl Campaign {
             plan: Box::leak(Box::new(plan)),
             progress: Progress::new(),
             recall: Recall::default(),
+            work: None,
             signal_watch: JoinSet::new(),
             invocation: None,
             agreed: Vec::new(),
@@ -80,7 +83,8 @@ impl Campaign {
             None => {
                 // Until now there was nothing to save, and Ctrl-C could simply end the process.
                 self.signal_watch.spawn(watch_signals(self.interrupted.clone(), self.progress.clone()));
-                Invocation::create(&self.plan.out, self.plan.shard.map(|shard| [shard.index, shard.count]))?
+                let shard = self.plan.shard.map(|shard| [shard.index, shard.count]);
+                Invocation::create(&self.plan.out, Origin { shard, work: self.work.clone(), merged: false })?
             }
         };
         Ok(self.invocation.insert(invocation))

@@ -29,7 +29,8 @@ pub fn run(args: Args) -> Result<Exit> {
         "{} is not a text file. Save a log with `adb logcat -d`",
         args.log.display()
     );
-    let crashes = logcat::crashes(&log);
+    // As `adb logcat -v color` writes them.
+    let crashes = logcat::crashes(&console::strip_ansi_codes(&log));
     if args.json {
         print(&format!("{:#}", crashes.iter().map(as_json).collect::<serde_json::Value>()));
     } else if crashes.is_empty() {

@@ -16,8 +16,11 @@ use crate::config::setup::Setup;
 use crate::config::{self, Plan, Settings, is_package_name};
 use crate::device::DeviceSpec;
 use crate::journal::repro::Repro;
-use crate::run::cast::Casting;
+use crate::report::read_run;
+use crate::report::results::{RunResult, Verdict};
+use crate::run::cast::{Cast, Casting};
 use crate::run::hooks::HookScript;
+use crate::text;
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -30,6 +33,9 @@ pub struct Args {
     /// A newer build to try, in place of the recorded one or, after --against, of the newer of the two
     #[arg(long, value_name = "APK")]
     apk: Option<PathBuf>,
+    /// After --against: the older of the two builds, in place of the recorded one
+    #[arg(long, value_name = "APK")]
+    baseline: Option<PathBuf>,
     /// The folder that gains a result folder [default: log]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -87,16 +93,14 @@ pub async fn run(args: Args) -> Result<Exit> {
     };
     let base = Plan::try_from(flags.over(config::read_file(args.config.as_deref())?.for_devices_only()))?;
     let mut campaign = Campaign::new(base);
-    let repros = perform_all(&args, &mut campaign).await?;
+    let verdicts = perform_all(&args, &mut campaign).await?;
     let (progress, exit) = (campaign.progress.clone(), campaign.finish(args.json)?);
-    for repro in repros.iter().filter(|_| exit == Exit::Pass) {
-        let gone = || format!("{} no longer shows: {}", repro.cause.id, repro.summary);
-        progress.message(&if repro.page_test.is_some() { repro.summary.clone() } else { gone() });
-    }
+    verdicts.iter().for_each(|verdict| progress.message(verdict));
     Ok(exit)
 }
 
-pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<Vec<Repro>> {
+/// Returns a sentence for each repro.
+pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<Vec<String>> {
     let files: Vec<PathBuf> = args.files.iter().map(|path| repro_files(path)).flatten_ok().try_collect()?;
     let repros: Vec<Repro> = files.iter().map(|file| Repro::read(file)).try_collect()?;
     // A replay is as long as its steps, and asks whether the bug is there, accepted or not.
@@ -122,26 +126,57 @@ pub async fn perform_all(args: &Args, campaign: &mut Campaign) -> Result<Vec<Rep
         let choice = Choice::make(plan, &campaign.progress).await?;
         let own_apps = own_apps(&plan.devices, &choice).await?;
         let app = match &repro.upgrade_from {
-            Some(earlier) => Arc::new(open_app(earlier, &choice).await?),
+            Some(earlier) => Arc::new(open_app(args.baseline.as_ref().unwrap_or(earlier), &choice).await?),
             None => own_apps.values().next().context("the repro names no build")?.clone(),
         };
         for mut cast in (Casting { plan, app, against: None, own_apps: &own_apps, phones: &choice.phones })
             .casts(&plan.devices, None)?
         {
+            check_baseline(args, repro, &cast)?;
             campaign.check(&cast).await?;
             campaign.add_probes(&mut cast).await?;
             campaign.prepare(&cast).await?;
             replays.push((repro, plan, cast));
         }
     }
+    let mut verdicts = Vec::new();
     for (number, (repro, plan, cast)) in replays.iter().enumerate() {
         if !campaign.is_stopped() {
             campaign.plan = plan;
             let folder = campaign.invocation()?.app_folder(&repro.package)?;
             campaign.perform(cast, &folder, 0, Some(repro), replays.len() - number).await?;
+            verdicts.push(verdict(repro, &RunResult::of(&read_run(&folder, "0")?, "")));
         }
     }
-    Ok(repros)
+    Ok(verdicts)
+}
+
+fn verdict(repro: &Repro, result: &RunResult) -> String {
+    let ids = result.findings.iter().map(|finding| &finding.id).collect_vec();
+    let state = match result.verdict {
+        Verdict::Pass if repro.page_test.is_some() => return repro.summary.clone(),
+        Verdict::Pass => "no longer shows".to_owned(),
+        Verdict::Incomplete => "could not be judged".to_owned(),
+        Verdict::Fail if ids.contains(&&repro.cause.id) => "still shows".to_owned(),
+        Verdict::Fail => format!("fails as {}", text::list(ids)),
+    };
+    format!("{} {state}: {}", repro.cause.id, text::shorten(&repro.summary, 160))
+}
+
+/// Once the new build has been saved over the old one, both sides have the bug, and it would pass for fixed.
+fn check_baseline(args: &Args, repro: &Repro, cast: &Cast) -> Result<()> {
+    let (recorded, own) = (&repro.devices[0], &cast.members[0].app);
+    let is_named = args.baseline.is_some() || args.devices.first().is_some_and(|spec| spec.apk.is_some());
+    // A run with probes records the hash of its copy, so another hash alone proves nothing.
+    let is_replaced = own.build != recorded.build
+        && (own.version_name != recorded.version || cast.members.iter().all(|other| other.app.build == own.build));
+    ensure!(
+        is_named || !repro.has_two_builds() || !is_replaced,
+        "{} is no longer the build that {} was recorded against. Name one that does not have the bug with --baseline",
+        recorded.apk.display(),
+        repro.cause.id
+    );
+    Ok(())
 }
 
 fn repro_files(path: &Path) -> Result<Vec<PathBuf>> {
@@ -174,13 +209,15 @@ fn devices(args: &Args, repro: &Repro) -> Result<Vec<DeviceSpec>> {
         }
         given => given.to_vec(),
     };
-    let has_two_builds = !repro.devices.iter().map(|device| &device.build).all_equal();
+
     for (index, spec) in devices.iter_mut().enumerate() {
         let recorded = &repro.devices[index.min(repro.devices.len() - 1)].apk;
-        let apk = spec.apk.take().or(args.apk.clone().filter(|_| index > 0 || !has_two_builds));
+        let (flag, named) =
+            if index == 0 && repro.has_two_builds() { ("--baseline", &args.baseline) } else { ("--apk", &args.apk) };
+        let apk = spec.apk.take().or(named.clone());
         ensure!(
             apk.is_some() || recorded.exists() || is_package_name(recorded),
-            "the repro was recorded with {}, which is not there now. Name the build with --apk, or with apk= on a --device",
+            "the repro was recorded with {}, which is not there now. Name the build with {flag}",
             recorded.display()
         );
         spec.apk = Some(apk.unwrap_or_else(|| recorded.clone()));

@@ -12,7 +12,7 @@ use super::campaign::conclude;
 use super::{Exit, print};
 use crate::compare::Kind;
 use crate::config::accepted::{self, Accepted};
-use crate::journal::invocation::{Entry, Invocation};
+use crate::journal::invocation::{Entry, Invocation, Origin};
 use crate::report::results::{RunResult, is_reported};
 use crate::report::{Contents, read_run};
 use crate::text::{count, one_line};
@@ -77,8 +77,9 @@ pub fn accept(args: AcceptArgs) -> Result<Exit> {
         &chosen.iter().map(|finding| (&finding.cause, finding.summary.as_str())).collect_vec(),
     )?;
     print(&one_line(&format!("Added {} to {}.", count(added, "finding"), path.display())));
-    for crash in
-        chosen.iter().filter(|finding| matches!(finding.cause.kind, Kind::Crash | Kind::Anr) && args.ids.is_empty())
+    for crash in chosen
+        .iter()
+        .filter(|finding| matches!(finding.cause.kind, Kind::Crash | Kind::Anr) && args.ids.is_empty() && added > 0)
     {
         print(&one_line(&format!(
             "That includes the {} {}: {}",
@@ -108,23 +109,33 @@ pub fn merge(args: MergeArgs) -> Result<Exit> {
     for folder in args.folders.iter().map(|folder| result_folders(folder)).flatten_ok() {
         let folder = folder?;
         let contents = Contents::of(&folder)?;
-        let shard = contents
-            .entries
-            .iter()
-            .find_map(|entry| if let Entry::Start { shard, .. } = entry { *shard } else { None });
-        parts.push((shard, folder.canonicalize()?, contents));
+        let origin = match contents.entries.first() {
+            Some(Entry::Start { origin, .. }) => origin.clone(),
+            _ => Origin::default(),
+        };
+        // An earlier merge into the same folder holds the same runs again.
+        if !origin.merged || args.folders.contains(&folder) {
+            parts.push((origin, folder.canonicalize()?, contents));
+        }
     }
-    let parts =
-        parts.into_iter().unique_by(|(_, folder, _)| folder.clone()).sorted_by_key(|(shard, ..)| *shard).collect_vec();
-    let shards = parts.iter().filter_map(|(shard, ..)| *shard).collect_vec();
-    ensure!(
-        shards.iter().map(|[_, count]| count).all_equal(),
-        "these shards are from runs that were split in different ways"
-    );
-    if let Some([index, count]) = shards.iter().duplicates().next() {
-        anyhow::bail!("shard {index}/{count} is there twice. Keep only the result folder of its last try");
+    ensure!(!parts.is_empty(), "there are only merged result folders here. Give those of the shards");
+    let parts = parts
+        .into_iter()
+        .unique_by(|(_, folder, _)| folder.clone())
+        .sorted_by_key(|(origin, ..)| origin.shard)
+        .collect_vec();
+    let sharded =
+        parts.iter().filter_map(|(origin, folder, _)| Some((origin.shard?, &origin.work, folder.to_string_lossy())));
+    for (([index, count], work, a), (other, other_work, b)) in sharded.tuple_windows::<(_, _)>() {
+        ensure!(count == other[1], "{a} and {b} are from runs that were split in different ways");
+        ensure!(
+            work == other_work,
+            "{a} and {b} are shards of different work. Give every shard the same apps and flags"
+        );
+        ensure!(index != other[0], "shard {index}/{count} is there twice, as {a} and {b}. Keep only its last try");
     }
-    let merged = Invocation::create(&args.out, None)?;
+    let shards = parts.iter().filter_map(|(origin, ..)| origin.shard).collect_vec();
+    let merged = Invocation::create(&args.out, Origin { merged: true, ..Origin::default() })?;
     for (_, folder, contents) in &parts {
         for dir in &contents.dirs {
             let header = read_run(folder, dir)?.header;

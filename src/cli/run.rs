@@ -70,10 +70,17 @@ pub async fn perform_all(campaign: &mut Campaign) -> Result<()> {
         None => None,
     };
     let own_apps = own_apps(&plan.devices, &choice).await?;
+    if against.is_some() && plan.mappings.len() == 1 {
+        campaign.progress.message(
+            "Only the old build has a --mapping, so a crash that both builds share may look like two. Give it twice.",
+        );
+    }
 
     // Everything is checked before any device is touched. Only a bad app within a folder lets the others go on.
     let (mut jobs, mut untested) = (Vec::new(), Vec::new());
     let mut turns = 0..;
+    let mut work =
+        vec![format!("{} {} {:?} {:?} {}", plan.runs, plan.seed, plan.steps, plan.time, plan.strategy.name())];
     for (source, is_in_folder) in &sources {
         let casts = async {
             let app = Arc::new(open_app(source, &choice).await?);
@@ -91,6 +98,8 @@ pub async fn perform_all(campaign: &mut Campaign) -> Result<()> {
                 .flat_map(|cast| cast.split(shards_for_each_run))
                 .collect_vec();
             for cast in &mut casts {
+                // Phones have other names on each machine, and probes another signature.
+                work.push(cast.members.iter().map(|member| &member.app.build).dedup().join(" "));
                 campaign.check(cast).await?;
                 campaign.add_probes(cast).await?;
             }
@@ -110,6 +119,7 @@ pub async fn perform_all(campaign: &mut Campaign) -> Result<()> {
             Err(error) => return Err(error),
         }
     }
+    campaign.work = plan.shard.map(|_| text::digest(work, 12));
     for job in &jobs {
         for &(_, cast) in &job.runs {
             campaign.prepare(&job.casts[cast]).await?;

@@ -165,8 +165,11 @@ fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[In
         [0, ink.height - 1].into_iter().any(|y| ink.strokes(y) >= 3 && ink.strokes(y) * 3 >= busiest)
     };
 
-    // Thin strokes merge or fade at a low density, so the text must have become shorter as well.
+    let room = |ink: &Ink, side: usize| [ink.width, ink.height].map(|pixels| pixels as f32 / expected.scales[side]);
+    let has_the_room = (0..2).all(|axis| room(own, side)[axis] * 1.1 >= room(other, 1 - side)[axis]);
+    // Thin strokes merge or fade at a low density, so the text must have become shorter as well, for want of room.
     let lost_strokes = same_words
+        && !(has_the_room && expected.scales[side] < expected.scales[1 - side] && !expected.other_font)
         && own.strokes_in_all() * 10 < other.strokes_in_all() * 7
         && other.strokes_in_all() >= 12
         && own.length() < other.length() * 0.8;

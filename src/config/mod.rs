@@ -26,7 +26,7 @@ use crate::explore::Script;
 use crate::instrument::Probes;
 use crate::journal::saved_graph::SavedGraph;
 use crate::run::hooks::HookScript;
-use crate::screen::{Pattern, Selector};
+use crate::screen::{Pattern, Rect, Selector};
 use crate::text;
 
 pub const DEFAULT_FILE: &str = "config.toml";
@@ -105,6 +105,11 @@ pub fn read_file(named: Option<&Path>) -> Result<Settings> {
         ensure!(
             !rules.iter().any(Selector::is_empty),
             "{}: each [[{list}]] needs an id, text, class, activity or region",
+            path.display()
+        );
+        ensure!(
+            !rules.iter().filter_map(|rule| rule.region).any(Rect::is_empty),
+            "{}: a region of [[{list}]] is empty. Write it as [left, top, right, bottom]",
             path.display()
         );
     }

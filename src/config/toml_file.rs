@@ -51,6 +51,9 @@ fn explain(message: &str, line: &str) -> String {
                 quoted.collect::<Vec<_>>().join(", ")
             )
         }
+        _ if message.ends_with("map, expected a sequence") && line.starts_with('[') => {
+            format!("this is a list, so write [{line}]")
+        }
         _ if ["True", "False", "TRUE", "FALSE"].iter().any(|word| value.starts_with(word)) => {
             "TOML writes `true` and `false` in lower case".to_owned()
         }

@@ -52,8 +52,8 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Shard> {
         let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         let (index, count) = numbers.context("write a shard like 2/4")?;
+        ensure!((1..=10_000).contains(&count), "there may be from 1 to 10000 shards");
         ensure!((1..=count).contains(&index), "shards count from 1, so the first number must be from 1 to {count}");
-        ensure!(count <= 10_000, "there may be at most 10000 shards");
         Ok(Shard { index, count })
     }
 }

@@ -197,6 +197,9 @@ pub struct Finding {
     pub summary: String,
     /// The devices that show the problem.
     pub devices: Vec<usize>,
+    /// Other levels, on which a replay could not tell.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub untested: Vec<usize>,
     /// The follower whose comparison with the leader shows it. None for a crash.
     pub follower: Option<usize>,
     /// A scrollable that must be read from end to end for it to show.

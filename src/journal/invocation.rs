@@ -17,8 +17,8 @@ pub const FILE_NAME: &str = "invocation.jsonl";
 pub enum Entry {
     Start {
         format: u32,
-        /// Its index from 1, and the number of shards.
-        shard: Option<[u32; 2]>,
+        #[serde(flatten)]
+        origin: Origin,
     },
     /// Relative to the result folder.
     Run {
@@ -32,6 +32,17 @@ pub enum Entry {
     End,
 }
 
+/// What a result folder is a part of, or made from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    /// Its index from 1, and the number of shards.
+    pub shard: Option<[u32; 2]>,
+    /// A hash of the work that the shards share out.
+    pub work: Option<String>,
+    pub merged: bool,
+}
+
 pub struct Invocation {
     pub folder: PathBuf,
     file: File,
@@ -39,12 +50,12 @@ pub struct Invocation {
 
 impl Invocation {
     /// Two commands started in the same second get a folder each.
-    pub fn create(out: &Path, shard: Option<[u32; 2]>) -> Result<Invocation> {
+    pub fn create(out: &Path, origin: Origin) -> Result<Invocation> {
         let stamp = chrono::Local::now().format("%Y-%m-%d_%H-%M-%S").to_string();
         let folder = new_folder(out, &stamp)
             .with_context(|| format!("cannot write to {}; choose another --out", out.display()))?;
         let invocation = Invocation { file: File::create_new(folder.join(FILE_NAME))?, folder };
-        invocation.append(&Entry::Start { format: FORMAT, shard })?;
+        invocation.append(&Entry::Start { format: FORMAT, origin })?;
         Ok(invocation)
     }
 

@@ -150,7 +150,11 @@ fn devices_in(event: &Event) -> Vec<usize> {
         Event::Step(step) => step.outcomes.iter().map(|outcome| outcome.device).chain([step.leader]).collect(),
         Event::Finding(finding) => {
             let views = finding.views.iter().chain(&finding.filmstrip);
-            views.map(|view| view.device).chain(finding.devices.iter().copied()).chain(finding.follower).collect()
+            views
+                .map(|view| view.device)
+                .chain(finding.devices.iter().chain(&finding.untested).copied())
+                .chain(finding.follower)
+                .collect()
         }
         Event::Trouble { device, .. } => device.iter().copied().collect(),
         Event::Explored(exploration) => vec![exploration.leader],

@@ -152,6 +152,10 @@ impl Repro {
         from_restart(&self.steps)
     }
 
+    pub fn has_two_builds(&self) -> bool {
+        !self.devices.iter().map(|device| &device.build).all_equal()
+    }
+
     /// False for a crash, which one device shows by itself.
     pub fn is_comparison(&self) -> bool {
         self.devices.len() > 1

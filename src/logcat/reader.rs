@@ -14,7 +14,7 @@ const MAX_TRACE_LINES: usize = 4000;
 /// The crashes of every process, in order.
 pub fn crashes(log: &str) -> Vec<Crash> {
     let mut reader = CrashReader::default();
-    log.lines().for_each(|line| reader.push(line));
+    log.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).for_each(|line| reader.push(line));
     reader.finish()
 }
 

@@ -98,7 +98,9 @@ pub struct FindingResult {
     pub id: String,
     pub kind: Kind,
     pub devices: Vec<String>,
-    /// The API levels of those devices.
+    /// Devices of other levels that may or may not have it.
+    pub untested: Vec<String>,
+    /// The API levels of `devices`.
     pub levels: Vec<u32>,
     /// Such as "24 to 29", when the run had more than two levels.
     pub level_range: Option<String>,
@@ -114,6 +116,8 @@ pub struct FindingResult {
     pub values: [String; 2],
     /// What to do after starting the app afresh.
     pub actions: Vec<String>,
+    /// The app must first be upgraded over the data of its earlier build.
+    pub after_upgrade: bool,
     pub rules: Vec<RuleHit>,
     /// With `--coverage`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -311,6 +315,12 @@ fn finding_result(record: &Record, dir: &str, finding: &Finding, also: Vec<Repea
         id: cause.id.clone(),
         kind: cause.kind,
         devices: finding.devices.iter().map(|&device| record.name(device).to_owned()).collect(),
+        untested: finding
+            .untested
+            .iter()
+            .sorted_by_key(|&&device| header.devices[device].info.api)
+            .map(|&device| record.name(device).to_owned())
+            .collect(),
         level_range: (all_levels.len() > 2).then(|| ranges(&levels)),
         levels,
         shared: finding.devices.len() == header.devices.len(),
@@ -322,6 +332,7 @@ fn finding_result(record: &Record, dir: &str, finding: &Finding, also: Vec<Repea
         summary: finding.summary.clone(),
         values: cause.values.clone(),
         actions: actions.map(|step| step.description.clone()).collect(),
+        after_upgrade: header.upgrade,
         rules: finding.rules.clone(),
         likely_place: None,
         repro: format!("{dir}/repro/{}.json", cause.id),

@@ -52,7 +52,7 @@ pub fn summary(results: &Results, folder: &Path) -> String {
     };
     lines.push(format!("{verdict} {}", conclusion(results)));
     lines.push(one_line(&format!("Report: {}", folder.join("report.html").display())));
-    if results.verdict == Verdict::Fail {
+    if results.verdict == Verdict::Fail && results.runs.iter().any(|run| run.strategy != "replay") {
         lines.push(format!(
             "To accept what is intended: lockstep accept {} [ID...]",
             shell_word(&folder.to_string_lossy())
@@ -67,6 +67,7 @@ pub fn conclusion(results: &Results) -> String {
         if results.causes.is_empty() { "no findings".into() } else { count(results.causes.len(), "finding") };
     match results.verdict {
         Verdict::Incomplete => format!("{findings}, but not everything could be tested"),
+        Verdict::Pass if results.runs.is_empty() => "there was nothing to run in this shard".to_owned(),
         Verdict::Pass if !results.causes.is_empty() => format!("{findings}, none of a kind that --fail-on names"),
         _ => findings,
     }
@@ -84,7 +85,8 @@ pub fn heading(run: &RunResult) -> String {
         _ => "simulated and over adb",
     };
     let versions = run.devices.iter().filter_map(|device| device.app_version.as_ref()).unique().join(" against ");
-    let names = text::list(run.devices.iter().map(|device| &device.name));
+    let by_level = run.devices.iter().sorted_by_key(|device| (run.devices.len() > 2).then_some(device.api));
+    let names = text::list(by_level.map(|device| &device.name));
     format!(
         "{} on {names} ({kind}), run {}, seed {}",
         format!("{} {versions}", run.package).trim_end(),
@@ -116,7 +118,8 @@ pub fn stop(run: &RunResult) -> &'static str {
         Some(Stop::Exhausted) => "Nothing more could be reached",
         Some(Stop::Steps) => "Stopped at the step limit",
         Some(Stop::Time) => "Stopped at the time limit",
-        Some(Stop::Finished) => "Stopped at the last planned step",
+        Some(Stop::Finished) if run.strategy == "replay" => "Replayed",
+        Some(Stop::Finished) => "Stopped as planned",
         Some(Stop::NeverStarted) => "The app did not start",
         Some(Stop::NoFollower) => "No follower was left",
         Some(Stop::Trouble) => "The leader dropped out",
@@ -143,7 +146,12 @@ pub fn title(finding: &FindingResult) -> String {
         activities.push(format!("{more} more"));
     }
     let place = if activities.is_empty() { "at start-up".to_owned() } else { format!("in {}", text::list(activities)) };
-    format!("{} {place} on {devices}{}", finding.kind.name(), if finding.confirmed { "" } else { " (unconfirmed)" })
+    let remark = match &finding.untested {
+        _ if !finding.confirmed => " (unconfirmed)".to_owned(),
+        untested if untested.is_empty() => String::new(),
+        untested => format!(" (could not tell on {})", text::list(untested)),
+    };
+    format!("{} {place} on {devices}{remark}", finding.kind.name())
 }
 
 /// The rules of Android that were at work, and the code that ran.
@@ -157,7 +165,7 @@ pub fn explanations(finding: &FindingResult) -> impl Iterator<Item = String> {
 fn finding_lines(finding: &FindingResult, folder: &Path) -> Vec<String> {
     let skipped = finding.actions.len().saturating_sub(MOST_ACTIONS);
     let earlier = (skipped > 0).then(|| count(skipped, "earlier step"));
-    let actions = ["starting the app".to_owned()]
+    let actions = [if finding.after_upgrade { "upgrading the used app" } else { "starting the app" }.to_owned()]
         .into_iter()
         .chain(earlier)
         .chain(finding.actions[skipped..].iter().cloned())

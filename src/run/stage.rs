@@ -231,6 +231,7 @@ impl Stage<'_> {
             status,
             summary: symptom.summary.clone(),
             devices: Vec::new(),
+            untested: Vec::new(),
             follower: symptom.follower,
             scan: None,
             page: None,

@@ -37,6 +37,8 @@ pub struct Suspect {
     pub finding: Option<Finding>,
     /// The shortest path that was seen to show it.
     pub shortest: Option<Vec<Step>>,
+    /// The scrollable that must then be read from end to end.
+    pub scan: Option<(Arc<Screen>, usize)>,
 }
 
 #[derive(Default)]
@@ -69,6 +71,7 @@ impl Suspects {
             replayed: nobody,
             finding: None,
             shortest: None,
+            scan: None,
         });
         self.all.len() - 1
     }

@@ -94,14 +94,20 @@ fn two_releases_differ_until_that_is_accepted_or_fixed() {
     let compare = [&shop(1), "--against", &shop(2), "--device", "sim:30"];
     let run = workspace.run(compare).exits(1);
     let planted =
-        ["missing ProductActivity sim:30#2", "navigation StoreActivity sim:30#2", "text CartActivity sim:30#2"];
+        ["missing ProductActivity sim:30#new", "navigation StoreActivity sim:30#new", "text CartActivity sim:30#new"];
     assert_eq!(run.findings(), planted);
     assert!(run.read("org.lockstep.shop/0/ui_graph_sim_30_2.log").contains("fillcolor=teal"));
 
     let repros = run.result_dir.join("org.lockstep.shop/0/repro");
     let replay = ["replay", repros.to_str().unwrap()];
     assert_eq!(workspace.run(replay).exits(1).results()["causes"].as_array().unwrap().len(), 3);
-    workspace.run([&replay[..], &["--apk", &shop(1)]].concat()).exits(0);
+    workspace.run([&replay[..], &["--apk", &shop(1)]].concat()).exits(0).says("no longer shows");
+
+    // The old build's file now holds the new build, as when a pipeline refreshes its baseline.
+    let repro = std::fs::read_to_string(repros.read_dir().unwrap().next().unwrap().unwrap().path()).unwrap();
+    workspace.write("stale.json", repro.replace("shop-1.apk", "shop-2.apk"));
+    workspace.run(["replay", "stale.json"]).exits(2).says("--baseline");
+    workspace.run(["replay", "stale.json", "--baseline", &shop(1)]).exits(1).says("still shows");
 
     let result_dir = run.result_dir.to_str().unwrap();
     workspace.run(["accept", result_dir, "00000000"]).exits(2).says("has no finding `00000000`");
@@ -131,7 +137,7 @@ fn an_upgrade_over_used_data_shows_the_missing_migration() {
             "--no-confirm",
         ])
         .exits(1);
-    assert!(run.findings().contains(&"crash CartActivity sim:30#2".into()), "{}", run.stdout);
+    assert!(run.findings().contains(&"crash CartActivity sim:30#new".into()), "{}", run.stdout);
     assert!(
         !actions(&run, "org.lockstep.shop/0").concat().contains("Add to cart"),
         "only the allowed activities are explored"

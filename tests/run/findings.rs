@@ -79,3 +79,12 @@ fn later_batches_follow_from_the_journal_and_findings_state_their_levels() {
         .collect();
     assert!(ranges.contains(&"25 and 28".into()), "{ranges:?}");
 }
+
+#[test]
+fn a_level_that_has_the_leaders_own_fault_is_in_its_range() {
+    let run = Workspace::new().run([&shop(1), "-d", "sim:36", "-d", "sim:35", "-d", "sim:28"]).exits(1);
+    let findings = run.findings();
+    for shared_by_two in ["layout CheckoutActivity sim:36,sim:35", "navigation StoreActivity sim:36,sim:35"] {
+        assert!(findings.contains(&shared_by_two.into()), "{findings:?}");
+    }
+}

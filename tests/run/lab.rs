@@ -35,6 +35,15 @@ fn shards_run_apart_and_merge_with_duplicates_joined_and_a_missing_one_named() {
         merged.results()["causes"][0]["runs"],
         serde_json::json!(["org.lockstep.hazards/0", "org.lockstep.hazards/2"])
     );
+    for _ in 0..2 {
+        let again = workspace.run(["merge", "shards", "--out", "shards", "--json"]).exits(1);
+        assert_eq!(again.stdout.matches("\"strategy\"").count(), 2);
+    }
+    workspace
+        .run([&app, "-d", "sim:30", "--steps", "3", "--out", "shards", "--shard", "2/3"])
+        .exits(0)
+        .says("nothing to run");
+    workspace.run(["merge", "shards"]).exits(2).says("shards of different work");
 }
 
 #[test]

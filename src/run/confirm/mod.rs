@@ -1,6 +1,7 @@
 //! Replays each suspect from a clean start. It counts when each device agrees with itself and differs from the other.
 
 mod elsewhere;
+mod levels;
 mod paths;
 mod resources;
 mod shrink;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
+pub use levels::{find_levels, other_levels};
 pub use resources::{compare_resources, measure_path};
 use trial::{Question, Shown, Trial};
 
@@ -190,7 +192,7 @@ async fn establish(
             let path = &trial.path[..shown[0].steps];
             let scan = case.scan.clone().filter(|_| shown[0].scanned);
             let shorter = if elsewhere.is_none() {
-                shrink::shrink(stage, &shown[0].symptom, path, scan, is_direct).await?
+                shrink::shrink(stage, &shown[0].symptom, path, scan.clone(), is_direct).await?
             } else {
                 None
             };
@@ -212,7 +214,8 @@ async fn establish(
                 None if stage.briefing.data == Data::Keep => Status::Unconfirmed,
                 None => Status::Confirmed,
             };
-            stage.suspects.borrow_mut().all[index].shortest = Some(best.path[..best_shown.steps].to_vec());
+            let suspect = &mut stage.suspects.borrow_mut().all[index];
+            (suspect.shortest, suspect.scan) = (Some(best.path[..best_shown.steps].to_vec()), scan);
             finding
         }
     };
@@ -222,6 +225,7 @@ async fn establish(
     stage.journal.append(&Event::Finding(Box::new(finding.clone())))?;
     let suspect = &mut stage.suspects.borrow_mut().all[index];
     suspect.replayed = suspect.replayed.with(case.devices);
+    suspect.followers = suspect.followers.with(shown.iter().filter_map(|shown| shown.symptom.follower).collect());
     suspect.finding = Some(finding);
     Ok(Some(index))
 }

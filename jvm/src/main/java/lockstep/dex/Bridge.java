@@ -16,6 +16,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 
 /**
@@ -113,24 +114,21 @@ public final class Bridge {
 
   public static ScheduledFuture<?> schedule(
       ScheduledExecutorService executor, Runnable task, long delay, TimeUnit unit) {
-    return delay > 0 && Timers.governs(executor)
-        ? Timers.schedule(
-            hooks,
-            unit.toNanos(delay),
-            0,
-            far -> executor.schedule(task, far, TimeUnit.NANOSECONDS))
-        : executor.schedule(task, delay, unit);
+    return once(
+        executor, unit.toNanos(delay), ns -> executor.schedule(task, ns, TimeUnit.NANOSECONDS));
   }
 
   public static ScheduledFuture<?> schedule(
       ScheduledExecutorService executor, Callable<?> task, long delay, TimeUnit unit) {
+    return once(
+        executor, unit.toNanos(delay), ns -> executor.schedule(task, ns, TimeUnit.NANOSECONDS));
+  }
+
+  private static ScheduledFuture<?> once(
+      ScheduledExecutorService executor, long delay, LongFunction<ScheduledFuture<?>> submit) {
     return delay > 0 && Timers.governs(executor)
-        ? Timers.schedule(
-            hooks,
-            unit.toNanos(delay),
-            0,
-            far -> executor.schedule(task, far, TimeUnit.NANOSECONDS))
-        : executor.schedule(task, delay, unit);
+        ? Timers.schedule(hooks, delay, 0, submit)
+        : submit.apply(delay);
   }
 
   public static ScheduledFuture<?> scheduleAtFixedRate(
