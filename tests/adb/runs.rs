@@ -195,8 +195,8 @@ async fn an_upgrade_on_one_phone_shows_the_missing_migration() {
     let (apk, options) = (shop(1), format!("--against {} --upgrade --steps 12", shop(2)));
     let mut findings = lab.run_on(&benches, &apk, true, &options).await.exits(1).findings();
     // Version 2 also lacks "Gift wrap", which so short a run may or may not pass by.
-    findings.retain(|finding| finding != "missing ProductActivity 30#2");
-    assert_eq!(findings, ["crash CartActivity 30#2"]);
+    findings.retain(|finding| finding != "missing ProductActivity 30#new");
+    assert_eq!(findings, ["crash CartActivity 30#new"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -31,6 +31,6 @@ fn a_repro_of_format_1_replays() {
 
 #[test]
 fn an_accepted_file_of_format_1_still_accepts() {
-    assert_eq!(RELEASES.findings(), ["navigation StoreActivity sim:30#2"]);
+    assert_eq!(RELEASES.findings(), ["navigation StoreActivity sim:30#new"]);
     assert!(RELEASES.stdout.contains("2 accepted differences"), "{}", RELEASES.stdout);
 }

@@ -21,7 +21,7 @@ fn api_demos_does_not_differ_from_its_instrumented_twin_and_its_page_works() {
     // A crash that both have is the app's own.
     assert!(findings.iter().all(|finding| finding["shared"] == true), "{}", run.stdout);
     assert_eq!((&first["incomplete"], &first["devices"][1]["steps_followed"]), (&json!([]), &json!(500)));
-    let log = run.read("io.appium.android.apis/0/adb_logcat_sim_34_2.log");
+    let log = run.read("io.appium.android.apis/0/adb_logcat_sim_34_new.log");
     assert!(log.matches("InstruAPK;;").count() > 500, "the twin's probes ran");
     drive_page(&run, &[]);
 }

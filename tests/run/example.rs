@@ -96,7 +96,7 @@ fn two_releases_differ_until_that_is_accepted_or_fixed() {
     let planted =
         ["missing ProductActivity sim:30#new", "navigation StoreActivity sim:30#new", "text CartActivity sim:30#new"];
     assert_eq!(run.findings(), planted);
-    assert!(run.read("org.lockstep.shop/0/ui_graph_sim_30_2.log").contains("fillcolor=teal"));
+    assert!(run.read("org.lockstep.shop/0/ui_graph_sim_30_new.log").contains("fillcolor=teal"));
 
     let repros = run.result_dir.join("org.lockstep.shop/0/repro");
     let replay = ["replay", repros.to_str().unwrap()];

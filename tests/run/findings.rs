@@ -55,7 +55,7 @@ fn denied_controls_are_not_pressed_and_ignored_ones_not_reported() {
         .run([&shop(1), "--against", &shop(2), "-d", "sim:30"])
         .exits(1)
         .says("Not pressed: \"Opening hours\"");
-    assert_eq!(run.findings(), ["missing ProductActivity sim:30#2"]);
+    assert_eq!(run.findings(), ["missing ProductActivity sim:30#new"]);
     assert!(!actions(&run, "org.lockstep.shop/0").concat().contains("Opening hours"));
 }
 

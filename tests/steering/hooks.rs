@@ -57,7 +57,7 @@ fn a_comparator_overrules_and_adds_and_a_difference_can_be_ignored() {
         "#,
     );
     let run = workspace.run([&shop(1), "--against", &shop(2), "-d", "sim:30", "--hooks", "hooks.rhai"]).exits(1);
-    assert_eq!(run.findings(), ["assertion CheckoutActivity sim:30", "missing ProductActivity sim:30#2"]);
+    assert_eq!(run.findings(), ["assertion CheckoutActivity sim:30", "missing ProductActivity sim:30#new"]);
 }
 
 #[test]
