@@ -117,7 +117,9 @@ impl Ink {
         let busiest = strokes.iter().copied().max().unwrap_or_default();
         // A radio button or an icon beside two lines must not join them into one.
         let lines = stretches(strokes.iter().map(|&count| count * 6 > busiest));
-        lines.into_iter().filter_map(|line| strokes[line].iter().max()).sum()
+        // Nor do the pieces of its faint outline count as lines.
+        let tallest = lines.iter().map(Range::len).max().unwrap_or_default();
+        lines.into_iter().filter(|line| line.len() * 3 >= tallest).filter_map(|line| strokes[line].iter().max()).sum()
     }
 
     /// Whether the last line ends in this many small dots.

@@ -164,7 +164,6 @@ fn is_cut_off(comparison: &Comparison, side: usize, pair: [usize; 2], inks: &[In
         let busiest = (0..ink.height).map(|y| ink.strokes(y)).max().unwrap_or_default();
         [0, ink.height - 1].into_iter().any(|y| ink.strokes(y) >= 3 && ink.strokes(y) * 3 >= busiest)
     };
-
     let room = |ink: &Ink, side: usize| [ink.width, ink.height].map(|pixels| pixels as f32 / expected.scales[side]);
     let has_the_room = (0..2).all(|axis| room(own, side)[axis] * 1.1 >= room(other, 1 - side)[axis]);
     // Thin strokes merge or fade at a low density, so the text must have become shorter as well, for want of room.

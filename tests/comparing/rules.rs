@@ -371,6 +371,11 @@ fn a_mark_beside_a_text_that_wraps_does_not_make_it_look_cut_off() {
     let whole = |x, y| mark(x, y) || line(x, y, 19, 360);
     assert_eq!(inked(row, [whole, |x, y| mark(x, y) || line(x, y, 8, 200) || line(x, y, 30, 200)]), NONE);
     assert_eq!(inked(row, [whole, |x, y| mark(x, y) || line(x, y, 19, 200)]), ["cut_off"]);
+    // A ring whose outline has faded into specks.
+    let specks = |x: u32, y: u32| {
+        line(x, y, 19, 72) || [12, 14, 35, 37].contains(&y) && (300..340).contains(&x) && x.is_multiple_of(10)
+    };
+    assert_eq!(inked(row, [specks, |x, y| line(x, y, 19, 72) || x == 300 && (10..40).contains(&y)]), NONE);
 }
 
 #[test]

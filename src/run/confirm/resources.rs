@@ -54,6 +54,10 @@ fn exceeds_spread([old, new]: &[Vec<f64>; 2]) -> bool {
 
 /// Replays, for each measure, the shortest episode in which exploration saw a wide gap.
 pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()> {
+    // Only the follower would be making the slow first start after an install.
+    if stage.plan.upgrade {
+        return Ok(());
+    }
     let leader = &stage.members[0];
     let is_alike = |&device: &usize| {
         let own = &stage.members[device];
