@@ -94,16 +94,13 @@ impl Campaign {
     pub async fn check(&mut self, cast: &Cast) -> Result<()> {
         let app = &cast.members[0].app;
         if let Some(goal) = &self.plan.until {
-            let typed = text::short_class(goal.as_str());
             let names = app.activities.iter().map(|activity| text::short_class(activity));
-            let nearest =
-                names.max_by(|a, b| strsim::jaro_winkler(typed, a).total_cmp(&strsim::jaro_winkler(typed, b)));
             ensure!(
                 app.activities.iter().any(|activity| goal.matches_class(activity)),
-                "{} has no activity `{}` to stop at. The nearest is `{}`",
+                "{} has no activity `{}` to stop at.{}",
                 app.package,
                 goal.as_str(),
-                nearest.unwrap_or_default()
+                text::suggestion(text::short_class(goal.as_str()), names)
             );
         }
         let is_stranger = |other: &&String| !other.starts_with(&app.package) && !app.package.starts_with(*other);

@@ -209,7 +209,6 @@ fn devices(args: &Args, repro: &Repro) -> Result<Vec<DeviceSpec>> {
         }
         given => given.to_vec(),
     };
-
     for (index, spec) in devices.iter_mut().enumerate() {
         let recorded = &repro.devices[index.min(repro.devices.len() - 1)].apk;
         let (flag, named) =

@@ -59,6 +59,10 @@ impl DeviceSpec {
         !matches!(self.address, Address::Adb { .. })
     }
 
+    pub fn has_conditions_of(&self, other: &DeviceSpec) -> bool {
+        self.conditions == other.conditions && self.recreate == other.recreate
+    }
+
     /// The same options on one simulated level.
     pub fn on_level(&self, api: u32) -> DeviceSpec {
         let options = self.text.find(',').map_or("", |comma| &self.text[comma..]);

@@ -131,6 +131,16 @@ pub enum Whereabouts {
     Unknown,
 }
 
+impl Whereabouts {
+    pub fn screen(&self) -> Option<ScreenId> {
+        if let Whereabouts::InApp { screen, .. } = self { Some(*screen) } else { None }
+    }
+
+    pub fn activity(&self) -> Option<&str> {
+        if let Whereabouts::InApp { activity, .. } = self { Some(activity) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OutcomeRecord {
     pub device: usize,

@@ -62,7 +62,7 @@ impl SavedGraph {
         };
         for step in &record.steps {
             let Some(own) = step.outcomes.first().filter(|own| own.reach != Reach::Failed) else { continue };
-            let after = if let Whereabouts::InApp { screen, .. } = own.state { Some(screen) } else { None };
+            let after = own.state.screen();
             let outcome_of = |device: usize| step.outcomes.iter().find(|outcome| outcome.device == device);
             let followers = |holds: &dyn Fn(usize) -> bool| {
                 let all = (1..record.header.devices.len()).filter(|_| record.header.follow_leader);

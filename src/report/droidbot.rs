@@ -46,8 +46,7 @@ pub fn write_all(record: &Record, folder: &Path) -> Result<()> {
             }
             states.insert(*id, name);
         }
-        let stop_state =
-            if let Whereabouts::InApp { screen, .. } = &outcome.state { states.get(screen).cloned() } else { None };
+        let stop_state = outcome.state.screen().and_then(|id| states.get(&id)).cloned();
         let start_state = taken.step.screen.and_then(|id| states.get(&id)).cloned();
         let (event, words) = (event(&record.step(&taken.step)?, record), &taken.step.description);
         let entry = json!({"tag": tag, "event": event, "start_state": start_state, "stop_state": stop_state, "event_str": words});

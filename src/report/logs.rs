@@ -109,7 +109,7 @@ pub fn describe(outcome: &OutcomeRecord) -> String {
         (_, Whereabouts::Dead) if outcome.limits.is_empty() => "process ended",
         (_, Whereabouts::Dead) => "simulator limit",
     };
-    let is_unsettled = !outcome.settled && matches!(outcome.state, Whereabouts::InApp { .. });
+    let is_unsettled = !outcome.settled && outcome.state.screen().is_some();
     format!("{what}{}{}", if is_unsettled { ", unsettled" } else { "" }, if outcome.parted { ", parted" } else { "" })
 }
 
@@ -129,7 +129,7 @@ pub fn device_traversal(record: &Record, device: usize) -> Result<String> {
             }
             writeln!(log, "{}", widgets[&touched])?;
         }
-        let activity = if let Whereabouts::InApp { activity, .. } = &outcome.state { Some(activity) } else { None };
+        let activity = outcome.state.activity();
         if let Some(activity) = activity.filter(|_| current != activity) {
             writeln!(log, "{}", one_line(activity))?;
         }

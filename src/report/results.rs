@@ -9,7 +9,7 @@ use super::coverage::{Coverage, LikelyPlace, Traces};
 use super::{log_deltas, resources};
 use crate::compare::Kind;
 use crate::device::{DeviceKind, Resources, RuleHit};
-use crate::journal::{FORMAT, Finding, Note, NoteKind, Reach, Record, Status, Stop, Whereabouts};
+use crate::journal::{FORMAT, Finding, Note, NoteKind, Reach, Record, Status, Stop};
 use crate::screen::Action;
 use crate::text::{self, short_class};
 
@@ -160,10 +160,7 @@ impl RunResult {
         let header = &record.header;
         let leaders =
             record.steps.iter().flat_map(|step| step.outcomes.iter().filter(|outcome| outcome.device == step.leader));
-        let activities = leaders.filter_map(|outcome| match &outcome.state {
-            Whereabouts::InApp { activity, .. } => Some(activity.clone()),
-            _ => None,
-        });
+        let activities = leaders.filter_map(|outcome| outcome.state.activity().map(String::from));
         let stopped =
             record.explorations.iter().map(|exploration| exploration.stop).max_by_key(|&stop| stop != Stop::Exhausted);
         let traces = Traces::of(record);

@@ -108,7 +108,7 @@ impl UiGraph {
                 finding.cause.id
             ));
             if let Some(view) = finding.views.first().filter(|_| finding.cause.kind == Kind::Missing && device != 0)
-                && let Whereabouts::InApp { screen, .. } = view.state
+                && let Some(screen) = view.state.screen()
             {
                 let screen = record.screen(screen)?;
                 let element = view.element.filter(|&element| element < screen.elements.len());

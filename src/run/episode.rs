@@ -38,7 +38,7 @@ pub struct Episodes<'a> {
     /// Followers on which the last step showed an element to be missing or out of reach.
     lacking: Crew,
     /// Those of them on which no scrolling will show it.
-    cut_short: Crew,
+    lacking_for_good: Crew,
     compared_pictures: HashSet<[String; 2]>,
     seen_in_pictures: Arc<Mutex<Seen>>,
 }
@@ -67,7 +67,7 @@ impl<'a> Episodes<'a> {
             first_parting: None,
             clock: None,
             lacking: Crew::default(),
-            cut_short: Crew::default(),
+            lacking_for_good: Crew::default(),
             compared_pictures: HashSet::new(),
             seen_in_pictures: Arc::default(),
         }
@@ -171,7 +171,7 @@ impl<'a> Episodes<'a> {
         let is_slider = compare::is_slider(&screen.elements[target]);
         if is_resized && (is_wheel || is_slider && (leader.is_eventful() || follower.is_eventful())) {
             Some("may be at another value: its screen has another size")
-        } else if is_scroll && self.cut_short.has(device) && leader.is_eventful() && !follower.is_eventful() {
+        } else if is_scroll && self.lacking_for_good.has(device) && leader.is_eventful() && !follower.is_eventful() {
             Some("stays behind, on a page that lacks content and does not scroll")
         } else {
             None
@@ -211,7 +211,7 @@ impl<'a> Episodes<'a> {
         let lacks = taken.symptoms.iter().filter(|symptom| matches!(symptom.cause.kind, Kind::Missing | Kind::Layout));
         self.lacking = lacks.clone().filter_map(|symptom| symptom.follower).collect();
         let for_good = lacks.filter(|symptom| symptom.cause.kind == Kind::Missing && symptom.needs_scan.is_none());
-        self.cut_short = for_good.filter_map(|symptom| symptom.follower).collect();
+        self.lacking_for_good = for_good.filter_map(|symptom| symptom.follower).collect();
 
         let leader = &taken.outcomes[0].1;
         for (device, follower) in &taken.outcomes[1..] {

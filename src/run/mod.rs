@@ -259,7 +259,7 @@ impl Run<'_> {
             }
         }
         if plan.confirm && plan.follow_leader && self.repro.is_none() {
-            complete_levels(stage, &batches).await?;
+            confirm::complete_levels(stage, &batches).await?;
         }
         if !plan.confirm && stage.suspects.borrow().all.iter().any(|suspect| suspect.symptom.needs_scan.is_some()) {
             stage.journal.note(
@@ -301,15 +301,4 @@ impl Run<'_> {
             .unique()
             .try_for_each(|limit| say(NoteKind::SimulatorLimit, limit.clone()))
     }
-}
-
-/// What a later batch found has yet to be tried on the earlier ones. The last batch comes first, since it is running.
-async fn complete_levels(stage: &Stage<'_>, batches: &[Crew]) -> Result<()> {
-    let other_levels = confirm::other_levels(stage);
-    for &batch in batches.iter().rev().filter(|batch| batch.meets(other_levels)) {
-        confirm::confirm(stage, batch).await?;
-        confirm::find_levels(stage, batch.iter().filter(|&device| other_levels.has(device)).collect()).await?;
-        stage.rest(batch).await?;
-    }
-    Ok(())
 }

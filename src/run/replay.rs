@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::confirm::{self, Measured};
 use super::judge::Symptom;
+use super::page_test;
 use super::stage::Stage;
 use super::suspects::Sighting;
-use super::{confirm, page_test};
 use crate::compare::Kind;
 use crate::explore::Crew;
 use crate::journal::Event;
@@ -20,7 +21,8 @@ pub async fn judge(stage: &Stage<'_>, repro: &Repro, followers: Crew) -> Result<
     let path: Arc<[_]> = repro.path().into();
     let went_through = if repro.cause.kind == Kind::Resource {
         let Some(follower) = followers.iter().next() else { return Ok(()) };
-        confirm::measure_path(stage, &repro.cause.identity, &path, follower, path.len() as u64).await?.is_some()
+        confirm::measure_path(stage, &repro.cause.identity, &path, follower, path.len() as u64).await?
+            != Measured::CouldNotTell
     } else {
         let follower = followers.iter().next().filter(|_| repro.is_comparison());
         if follower.is_none() && repro.is_comparison() {

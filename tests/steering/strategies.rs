@@ -40,7 +40,7 @@ fn until_ends_the_exploration_at_an_activity() {
     Workspace::new()
         .run([&shop(1), "-d", "sim:30", "--until", "CartActivty"])
         .exits(2)
-        .says("The nearest is `CartActivity`");
+        .says("Did you mean `CartActivity`?");
     let run = Workspace::new().run([&shop(1), "-d", "sim:30", "--until", "CartActivity"]).exits(0);
     assert!(run.read("org.lockstep.shop/0/uis_traversed.log").lines().last().unwrap().contains("CartActivity"));
     assert_eq!(run.results()["runs"][0]["stopped"], "finished");

@@ -10,7 +10,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use crate::cli::pages::tests_for;
 use crate::journal::saved_graph::{self, SavedGraph};
-use crate::journal::{FORMAT, PICTURES, Record, Whereabouts};
+use crate::journal::{FORMAT, PICTURES, Record};
 use crate::report::pages::{Pages, write_tests};
 use crate::run::Recall;
 use crate::screen::Screen;
@@ -109,8 +109,7 @@ impl Session {
         let record = Record::read(&saved_graph::locate(folder)?)?;
         let outcomes = record.steps.iter().flat_map(|step| &step.outcomes).rev();
         let mut own = outcomes.filter(|outcome| record.name(outcome.device) == self.serials[device]);
-        let id =
-            own.find_map(|own| if let Whereabouts::InApp { screen, .. } = own.state { Some(screen) } else { None });
+        let id = own.find_map(|own| own.state.screen());
         record.screen(id.context("the device has shown no screen yet")?)
     }
 }

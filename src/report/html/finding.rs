@@ -117,10 +117,10 @@ impl Evidence {
 }
 
 fn picture(record: &Record, pictures: &Pictures, view: &View) -> Result<Option<Picture>> {
-    let (Some(file), Whereabouts::InApp { screen, .. }) = (pictures.file(view.picture.as_ref()), &view.state) else {
+    let Some((file, screen)) = pictures.file(view.picture.as_ref()).zip(view.state.screen()) else {
         return Ok(None);
     };
-    let display = record.screen(*screen)?.display;
+    let display = record.screen(screen)?.display;
     Ok(Some(Picture {
         url: format!("{}{file}", pictures.url),
         width: display.width(),
@@ -132,7 +132,7 @@ fn picture(record: &Record, pictures: &Pictures, view: &View) -> Result<Option<P
 
 /// None where something else has taken the place, since a frame would then point at that.
 fn vacancy(record: &Record, view: &View, bounds: Rect) -> Result<Option<Area>> {
-    let Whereabouts::InApp { screen, .. } = view.state else { return Ok(None) };
+    let Some(screen) = view.state.screen() else { return Ok(None) };
     let screen = record.screen(screen)?;
     let mut labelled =
         screen.elements.iter().filter(|element| !element.text.is_empty() || !element.description.is_empty());
@@ -154,10 +154,7 @@ fn shot(record: &Record, finding: &Finding, view: &View, picture: Option<Picture
 }
 
 fn tree_diff(record: &Record, finding: &Finding) -> Result<Vec<Line>> {
-    let screens = finding.views.iter().filter_map(|view| match view.state {
-        Whereabouts::InApp { screen, .. } => Some(screen),
-        _ => None,
-    });
+    let screens = finding.views.iter().filter_map(|view| view.state.screen());
     let Some((a, b)) = screens.collect_tuple() else { return Ok(Vec::new()) };
     let diff = compare::tree_diff([&*record.screen(a)?, &*record.screen(b)?]);
     let lines = diff.lines().skip(1).map(|line| match line.chars().next() {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::pictures::{Area, Pictures};
 use super::screens::Screens;
 use crate::compare::{self, Kind};
-use crate::journal::{Finding, OutcomeRecord, Reach, Record, ScreenId, StepRecord, Whereabouts};
+use crate::journal::{Finding, OutcomeRecord, Reach, Record, ScreenId, StepRecord};
 use crate::report::results::RunResult;
 use crate::text::{one_line, short_class};
 
@@ -113,7 +113,7 @@ impl ScreenGraph {
     /// The node that the leader reached, which is added if it is new.
     fn arrival(&mut self, step: &StepRecord, parent: Option<usize>) -> Option<usize> {
         let leader = step.outcomes.iter().find(|outcome| outcome.device == step.leader)?;
-        let Whereabouts::InApp { activity, .. } = &leader.state else { return None };
+        let activity = leader.state.activity()?;
         Some(*self.node_numbers.entry((step.leader, step.to?)).or_insert_with(|| {
             let activity = one_line(short_class(activity));
             self.nodes.push(Node {
@@ -151,7 +151,7 @@ impl ScreenGraph {
         screens: &mut Screens,
         pictures: &Pictures,
     ) -> Result<()> {
-        let Whereabouts::InApp { screen, .. } = outcome.state else { return Ok(()) };
+        let Some(screen) = outcome.state.screen() else { return Ok(()) };
         // A follower that parts from the leader is on some other screen.
         if outcome.reach != Reach::Done || outcome.parted && outcome.device != step.leader {
             return Ok(());
@@ -198,9 +198,9 @@ impl ScreenGraph {
         let node = &mut self.nodes[node];
         node.findings.push(Mark { id: id.to_owned(), kind: finding.cause.kind, devices: finding.devices.clone() });
         if let (Kind::Missing, Some(view)) = (finding.cause.kind, finding.views.first())
-            && let (Whereabouts::InApp { screen, .. }, Some(element)) = (&view.state, view.element)
+            && let Some((screen, element)) = view.state.screen().zip(view.element)
         {
-            let screen = record.screen(*screen)?;
+            let screen = record.screen(screen)?;
             let area = view.outline.and_then(|bounds| Area::of(bounds, screen.display));
             let lacking = node.visits.iter_mut().filter(|(device, _)| finding.devices.contains(device));
             for (_, visit) in lacking.filter(|_| element < screen.elements.len()) {

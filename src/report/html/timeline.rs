@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::pictures::{Area, Pictures};
 use super::screens::Screens;
 use crate::instrument::is_probe_line;
-use crate::journal::{OutcomeRecord, Record, Whereabouts};
+use crate::journal::{OutcomeRecord, Record};
 use crate::report::logs;
 use crate::screen::Action;
 use crate::text::{one_line, shorten};
@@ -64,10 +64,7 @@ pub fn of(record: &Record, screens: &mut Screens, pictures: &Pictures) -> Result
                 let earlier: &mut Outcome = &mut outcomes[place];
                 earlier.next = screens.control(touched)?.and_then(|control| control.area);
             }
-            last[outcome.device] = match outcome.state {
-                Whereabouts::InApp { screen, .. } => Some((moments.len(), outcomes.len(), screen)),
-                _ => None,
-            };
+            last[outcome.device] = outcome.state.screen().map(|screen| (moments.len(), outcomes.len(), screen));
             let log = log(outcome, LOG_LINES_PER_STEP.min(log_lines_left));
             log_lines_left = log_lines_left.saturating_sub(log.len());
             let resources = outcome.resources.as_ref();

@@ -4,29 +4,37 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::DIFFERENCE_ROUNDS;
 use super::trial::{Question, Shown, Trial};
+use super::{DIFFERENCE_ROUNDS, confirm};
 use crate::compare::Kind;
 use crate::explore::Crew;
 use crate::journal::{Event, Status};
 use crate::run::stage::Stage;
 use crate::run::suspects::Suspect;
 
+/// What a later batch found has yet to be tried on the earlier ones. The last batch comes first, since it is running.
+pub async fn complete_levels(stage: &Stage<'_>, batches: &[Crew]) -> Result<()> {
+    let other_levels = other_levels(stage);
+    for &batch in batches.iter().rev().filter(|batch| batch.meets(other_levels)) {
+        confirm(stage, batch).await?;
+        find_levels(stage, batch.iter().filter(|&device| other_levels.has(device)).collect()).await?;
+        stage.rest(batch).await?;
+    }
+    Ok(())
+}
+
 /// The followers that differ from the leader in their level alone, if there is more than one such level.
-pub fn other_levels(stage: &Stage) -> Crew {
+fn other_levels(stage: &Stage) -> Crew {
     let leader = &stage.members[0];
     let others = stage.members.iter().positions(|own| {
-        own.info.api != leader.info.api
-            && own.app.build == leader.app.build
-            && own.spec.conditions == leader.spec.conditions
-            && own.spec.recreate == leader.spec.recreate
+        own.info.api != leader.info.api && own.app.build == leader.app.build && own.spec.has_conditions_of(&leader.spec)
     });
     let others: Crew = others.collect();
     if others.iter().map(|device| stage.members[device].info.api).all_equal() { Crew::default() } else { others }
 }
 
 /// Replays each confirmed difference on those of `followers` that have not shown it.
-pub async fn find_levels(stage: &Stage<'_>, followers: Crew) -> Result<()> {
+async fn find_levels(stage: &Stage<'_>, followers: Crew) -> Result<()> {
     let count = stage.suspects.borrow().all.len();
     for index in 0..count {
         let Suspect { finding, shortest, scan, followers: differing, .. } = stage.suspects.borrow().all[index].clone();
@@ -36,7 +44,6 @@ pub async fn find_levels(stage: &Stage<'_>, followers: Crew) -> Result<()> {
             continue;
         }
         let kind = finding.cause.kind;
-
         let question = Question { scan, is_visual: kind == Kind::Visual };
         let mut trial = Trial::new(stage, &path, open.with(Crew::of(0)), question);
         let is_it = |shown: &&Shown| shown.symptom.cause.id == finding.cause.id;

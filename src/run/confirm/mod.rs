@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
-pub use levels::{find_levels, other_levels};
-pub use resources::{compare_resources, measure_path};
+pub use levels::complete_levels;
+pub use resources::{Measured, compare_resources, measure_path};
 use trial::{Question, Shown, Trial};
 
 use super::stage::Stage;

@@ -61,10 +61,7 @@ pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()>
     let leader = &stage.members[0];
     let is_alike = |&device: &usize| {
         let own = &stage.members[device];
-        own.app.build != leader.app.build
-            && own.info == leader.info
-            && own.spec.conditions == leader.spec.conditions
-            && !own.spec.recreate
+        own.app.build != leader.app.build && own.info == leader.info && own.spec.has_conditions_of(&leader.spec)
     };
     let Some(follower) = followers.without(stage.lost.get()).iter().find(is_alike) else { return Ok(()) };
     let record = Record::read(&stage.journal.path)?;
@@ -83,7 +80,7 @@ pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()>
         let path: Arc<[Step]> = steps.iter().map(|step| record.step(&step.step)).try_collect()?;
         // Work at start-up costs both CPU time and start-up time, and is one cause.
         if !reported.contains(&path)
-            && measure_path(stage, measure.name, &path, follower, last.number).await? == Some(true)
+            && measure_path(stage, measure.name, &path, follower, last.number).await? == Measured::Worse
         {
             reported.push(path);
         }
@@ -91,30 +88,40 @@ pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()>
     Ok(())
 }
 
-/// Returns whether the named measure made a finding, or None when a device did not go through the path.
+#[derive(PartialEq)]
+pub enum Measured {
+    /// A finding has been recorded.
+    Worse,
+    NoWorse,
+    /// A device did not go through the path, or does not give this figure.
+    CouldNotTell,
+}
+
 pub async fn measure_path(
     stage: &Stage<'_>,
     name: &str,
     path: &Arc<[Step]>,
     follower: usize,
     step: u64,
-) -> Result<Option<bool>> {
-    let Some(measure) = MEASURES.iter().find(|measure| measure.name == name) else { return Ok(None) };
+) -> Result<Measured> {
+    let Some(measure) = MEASURES.iter().find(|measure| measure.name == name) else { return Ok(Measured::CouldNotTell) };
     let pair: Crew = [0, follower].into_iter().collect();
     let (mut rounds, mut last) = (Vec::new(), Vec::new());
     for round in 0..=ROUNDS {
         let probe = Probe { measure: true, pictures: usize::from(round == ROUNDS), ..Probe::default() };
         last = play(stage, path, pair, probe).await?;
         let measured = last.iter().filter(|(_, play)| play.end(path).and((measure.read)(&play.resources)).is_some());
-        let Some(used) = measured.map(|(_, play)| play.resources.clone()).collect_array() else { return Ok(None) };
+        let Some(used) = measured.map(|(_, play)| play.resources.clone()).collect_array() else {
+            return Ok(Measured::CouldNotTell);
+        };
         // The first play warms caches.
         rounds.extend((round > 0).then_some(used));
         if measure.gaps(&rounds).is_none() {
-            return Ok(Some(false));
+            return Ok(Measured::NoWorse);
         }
     }
     if !measure.gaps(&rounds).is_some_and(|gaps| exceeds_spread(&gaps)) {
-        return Ok(Some(false));
+        return Ok(Measured::NoWorse);
     }
     let judge = &stage.judge;
     let sentence = |measure: &Measure| {
@@ -134,5 +141,5 @@ pub async fn measure_path(
     let mut finding =
         stage.finding(&Symptom::new(cause, summary, follower, Some(follower)), status, step, path, &outcomes)?;
     finding.devices = vec![follower];
-    stage.journal.append(&Event::Finding(Box::new(finding))).map(|()| Some(true))
+    stage.journal.append(&Event::Finding(Box::new(finding))).map(|()| Measured::Worse)
 }

@@ -43,10 +43,13 @@ impl Said {
     }
 }
 
-/// Whether what a call writes to `this` is kept. It is not where the call may be repeated for one step.
+/// What is kept of a call.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effects {
     Keep,
+    /// It may be repeated for one step, so what it writes to `this` is dropped.
+    KeepPrints,
+    /// It is a replay, which would also print everything again.
     Discard,
 }
 
@@ -85,11 +88,14 @@ impl Hooks {
         if !self.script.defines(name) || self.said.lock().error.is_some() {
             return None;
         }
-        let mut copy = (effects == Effects::Discard).then(|| memory.clone());
-
+        let mut copy = (effects != Effects::Keep).then(|| memory.clone());
+        let notes_before = self.said.lock().notes.len();
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(copy.as_mut().unwrap_or(&mut memory));
         let (mut scope, ast) = (self.script.scope.clone(), &self.script.ast);
         let value = self.engine.call_fn_with_options(options, &mut scope, ast, name, arguments());
+        if effects == Effects::Discard {
+            self.said.lock().notes.truncate(notes_before);
+        }
         let failures = std::mem::take(&mut self.said.lock().failures);
         let value = value.map_err(|error| self.throw(name, &script::explain(&error))).ok()?;
         if !failures.is_empty() && !matches!(name, "after_step" | "compare" | "on_finish") {
@@ -142,12 +148,8 @@ impl Hooks {
                 ("devices", list(devices)),
             ])]
         };
-        let notes_before = self.said.lock().notes.len();
         let failures = self.call("after_step", effects, arguments).map(|answer| answer.failures).unwrap_or_default();
-        if effects == Effects::Discard {
-            // A replay would print all of it again.
-            self.said.lock().notes.truncate(notes_before);
-        }
+
         let symptoms = failures.iter().flat_map(|(blamed, message)| {
             let is_blamed = |device: usize| blamed.as_ref().is_none_or(|name| *name == judge.names[device]);
             let blamed = outcomes.iter().filter(move |(device, _)| is_blamed(*device));
@@ -160,7 +162,7 @@ impl Hooks {
     pub fn compare(&self, judge: &Judge, follower: usize, outcomes: [&Outcome; 2]) -> (bool, Vec<Symptom>) {
         let names = [&judge.names[0], &judge.names[follower]];
         let arguments = || [0, 1].map(|side| values::device(names[side], outcomes[side])).to_vec();
-        let Some(Answer { value, mut failures }) = self.call("compare", Effects::Discard, arguments) else {
+        let Some(Answer { value, mut failures }) = self.call("compare", Effects::KeepPrints, arguments) else {
             return (false, Vec::new());
         };
         if value.as_bool() == Ok(false) && failures.is_empty() {
@@ -186,7 +188,7 @@ impl Hooks {
                 ("summary", symptom.summary.clone().into()),
             ])]
         };
-        self.call("ignore", Effects::Discard, arguments).is_some_and(|answer| answer.value.as_bool() == Ok(true))
+        self.call("ignore", Effects::KeepPrints, arguments).is_some_and(|answer| answer.value.as_bool() == Ok(true))
     }
 
     /// What fails here is about the run as a whole, so no replay can confirm it.
