@@ -23,7 +23,9 @@ pub struct OutOfOrder(usize);
 impl TryFrom<Vec<Element>> for Tree {
     type Error = OutOfOrder;
 
-    fn try_from(elements: Vec<Element>) -> Result<Tree, OutOfOrder> {
+    fn try_from(mut elements: Vec<Element>) -> Result<Tree, OutOfOrder> {
+        // A long run keeps thousands of trees.
+        elements.shrink_to_fit();
         let mut ends = vec![elements.len(); elements.len()];
         let mut open: Vec<usize> = Vec::new();
         for (index, element) in elements.iter().enumerate() {

@@ -25,7 +25,7 @@ use crate::{cache, process, text};
 const DEADLINE: Duration = Duration::from_mins(4);
 
 /// A JVM keeps some memory of every process that it has run. Once it has grown by this much, it is replaced.
-const WORN_PERCENT: u64 = 15;
+const WORN_PERCENT: u64 = 12;
 /// About 2,000 steps, after which a JVM has the size that its app needs.
 const REQUESTS_TO_WARM_UP: u64 = 5000;
 

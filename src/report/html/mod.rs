@@ -24,6 +24,7 @@ use self::pictures::Pictures;
 use self::screen_graph::ScreenGraph;
 use self::screens::Screens;
 use self::timeline::Moment;
+use super::coverage::DeviceCoverage;
 use super::results::{Results, RunResult};
 use super::{log_deltas, summary};
 use crate::journal::{NoteKind, Record};
@@ -60,7 +61,7 @@ pub struct RunPage {
     /// In the order of the result's findings.
     evidence: Vec<Evidence>,
     coverage: Option<Tables>,
-    /// `ScriptData`, as JSON that cannot end the element that holds it.
+    /// `ScriptData`, as JSON.
     data: String,
 }
 
@@ -74,21 +75,35 @@ struct ScriptData<'a> {
     methods: Vec<&'a [(u64, usize)]>,
 }
 
+impl<'a> ScriptData<'a> {
+    fn of(record: &Record, result: &RunResult, pictures: &'a Pictures, covered: &[&'a DeviceCoverage]) -> Result<Self> {
+        let mut screens = Screens::of(record);
+        Ok(ScriptData {
+            pictures: &pictures.url,
+            devices: record.header.devices.iter().map(|device| one_line(&device.name)).collect(),
+            graph: ScreenGraph::of(record, result, &mut screens, pictures)?,
+            timeline: timeline::of(record, &mut screens, pictures)?,
+            methods: covered.iter().map(|device| device.over_time.as_slice()).collect(),
+        })
+    }
+
+    /// JSON that cannot end the element that holds it.
+    fn into_json(self) -> Result<String> {
+        let json = serde_json::to_string(&self)?;
+        // A long run's timeline is too large to keep beside two copies of its text.
+        drop(self);
+        Ok(json.replace('<', "\\u003c"))
+    }
+}
+
 impl RunPage {
     pub fn of(record: &Record, result: &RunResult) -> Result<RunPage> {
         let header = &record.header;
         let pictures = Pictures::of(record, &result.dir);
-        let mut screens = Screens::of(record);
         let deltas = log_deltas::find(record);
         let covered = result.devices.iter().filter_map(|device| result.coverage.as_ref()?.devices.get(&device.name));
         let covered = covered.collect_vec();
-        let data = ScriptData {
-            pictures: &pictures.url,
-            devices: header.devices.iter().map(|device| one_line(&device.name)).collect(),
-            graph: ScreenGraph::of(record, result, &mut screens, &pictures)?,
-            timeline: timeline::of(record, &mut screens, &pictures)?,
-            methods: covered.iter().map(|device| device.over_time.as_slice()).collect(),
-        };
+        let data = ScriptData::of(record, result, &pictures, &covered)?.into_json()?;
         let caveats =
             result.notes.iter().filter(|note| matches!(note.kind, NoteKind::NotRun | NoteKind::SimulatorLimit));
         Ok(RunPage {
@@ -104,7 +119,7 @@ impl RunPage {
                 .map(|found| Evidence::of(record, found, &pictures, &deltas))
                 .try_collect()?,
             coverage: result.coverage.is_some().then(|| Tables::of(&covered)),
-            data: serde_json::to_string(&data)?.replace('<', "\\u003c"),
+            data,
         })
     }
 }

@@ -40,6 +40,13 @@ impl Measure {
         (new > old * LEAST_RATIO && new - old > self.least_gap).then_some([old, new])
     }
 
+    /// How much worse the new figure is, if that is worth a replay.
+    fn suspected_gap(&self, used: [&Resources; 2], is_first_start: bool) -> Option<f64> {
+        let [old, new] = [(self.read)(used[0])?, (self.read)(used[1])?];
+        // A first start fills caches, which adds alike to both figures and so hides their ratio.
+        (self.gap(used).is_some() || is_first_start && new - old > self.least_gap).then_some(new - old)
+    }
+
     /// The old and the new figures in order of size, if every round has a gap.
     fn gaps(&self, rounds: &[[Resources; 2]]) -> Option<[Vec<f64>; 2]> {
         let gaps: Vec<_> = rounds.iter().map(|used| self.gap(used.each_ref())).collect::<Option<_>>()?;
@@ -69,7 +76,7 @@ pub async fn compare_resources(stage: &Stage<'_>, followers: Crew) -> Result<()>
     for measure in &MEASURES {
         let gaps = record.steps.iter().enumerate().filter_map(|(index, step)| {
             let of = |device| step.outcomes.iter().find(|outcome| outcome.device == device)?.resources.as_ref();
-            measure.gap([of(0)?, of(follower)?]).map(|[old, new]| (new - old, index))
+            Some((measure.suspected_gap([of(0)?, of(follower)?], index == 0)?, index))
         });
         let widest = gaps.clone().map(|(gap, _)| gap).fold(0.0, f64::max);
         let episodes = gaps.filter(|(gap, _)| gap * 2.0 >= widest).map(|(_, end)| {
@@ -142,4 +149,18 @@ pub async fn measure_path(
         stage.finding(&Symptom::new(cause, summary, follower, Some(follower)), status, step, path, &outcomes)?;
     finding.devices = vec![follower];
     stage.journal.append(&Event::Finding(Box::new(finding))).map(|()| Measured::Worse)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_first_start_does_not_hide_a_gap() {
+        let start_up = MEASURES.iter().find(|measure| measure.name == "start-up time").unwrap();
+        let [old, near, new] = [2000, 2300, 2600].map(|ms| Resources { startup_ms: Some(ms), ..Resources::default() });
+        assert_eq!(start_up.suspected_gap([&old, &new], true), Some(600.0));
+        assert_eq!(start_up.suspected_gap([&old, &near], true), None);
+        assert_eq!(start_up.suspected_gap([&old, &new], false), None);
+    }
 }
