@@ -82,6 +82,15 @@ fn under_system_bars(comparison: &Comparison, side: usize, pairs: &[[usize; 2]],
     hidden(false).map(|difference| found.add(difference, None)).is_some()
 }
 
+// In dp.
+pub const LEAST_TO_READ: f32 = 9.0;
+const LEAST_TO_HIT: f32 = 20.0;
+
+/// For an element's width or height on the two sides.
+pub fn is_squashed(own: f32, theirs: f32, least: f32) -> bool {
+    own < least && own * 2.0 < theirs
+}
+
 /// Clipped and squashed elements, one difference for those that lie together or are of one kind.
 fn cut_short(comparison: &Comparison, side: usize, pairs: &[[usize; 2]]) -> Vec<Difference> {
     let (outline, other) = (&comparison.outlines[side], &comparison.outlines[1 - side]);
@@ -99,12 +108,11 @@ fn cut_short(comparison: &Comparison, side: usize, pairs: &[[usize; 2]]) -> Vec<
             return None;
         }
         let (own, theirs) = (size(side, index), size(1 - side, partner));
-        // Too small to read or to hit. Other words need another width.
-        let least = if outline.tree[index].clickable { 20.0 } else { 9.0 };
+        let least = if outline.tree[index].clickable { LEAST_TO_HIT } else { LEAST_TO_READ };
+        // Other words need another width.
         let same_words = outline[index].text == other[partner].text;
         let squashed = (0..2).any(|axis| {
-            own[axis] < least
-                && own[axis] * 2.0 < theirs[axis]
+            is_squashed(own[axis], theirs[axis], least)
                 && (axis == 1 || same_words && outline[index].text.chars().count() != 1)
         });
         if visible_share(outline, index) < 0.7 && visible_share(other, partner) > 0.95 {

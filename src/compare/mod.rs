@@ -41,6 +41,7 @@ pub use self::meaning::as_meant;
 pub use self::naming::{describe, describe_step, tree_diff};
 use self::outline::Outline;
 pub use self::outline::{is_toolbar_action, opens_overflow};
+pub use self::room::tight_column;
 pub use self::rule::Rule;
 pub use self::screen_name::screen_name;
 pub use self::step::{AfterStep, Parting, StepComparison, Taken};

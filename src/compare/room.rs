@@ -3,9 +3,9 @@
 use super::absence::{Absence, lies_past_the_rest};
 use super::outline::{Family, Outline};
 use super::{Compared, Comparison, Rule};
-use crate::model::identity::is_popup;
+use crate::model::identity::{fingerprint, is_popup};
 use crate::model::touch::is_pager;
-use crate::model::{Element, Kind, Rect};
+use crate::model::{Element, Kind, Rect, Tree};
 
 /// The rule that sets all of an absence aside.
 pub fn excuse(comparison: &Comparison, side: usize, absence: &Absence) -> Option<Rule> {
@@ -146,8 +146,29 @@ pub fn is_pushed_out(comparison: &Comparison, side: usize, absence: &Absence) ->
         && outline.tree[absence.content[0]].bounds.area() * 2 < outline.window.area()
         && absence.other_scroller.is_none()
         && other.scrollers(container).next().is_none()
-        && lies_past_the_rest(outline, absence)
+        && (lies_past_the_rest(outline, absence) || lies_below_the_rest(comparison, side, absence))
         && reaches_the_end(other.tree[before].bounds, room.unwrap_or_default())
+}
+
+/// The tree's order need not be the screen's: Compose's `Scaffold` lists its top bar after the page.
+fn lies_below_the_rest(comparison: &Comparison, side: usize, absence: &Absence) -> bool {
+    let outline = &comparison.outlines[side];
+    let top = outline.tree[absence.content[0]].bounds.top;
+    let within = absence.container.map_or(0..0, |container| outline.tree.subtree(container));
+    let mut shared =
+        within.skip(1).filter(|&index| outline[index].content && !comparison.matching.is_free(side, index));
+    shared.all(|index| outline.tree[index].bounds.bottom <= top)
+}
+
+/// The faults of an element that has too little room for what it shows.
+const WANT_OF_ROOM: [&str; 3] = ["cut_off", "clipped", "squashed"];
+
+/// A key that such a fault in a list shares with its like in every other row: rows have one layout, whichever page
+/// shows them.
+pub fn tight_column(attribute: &str, tree: &Tree, element: usize) -> Option<u64> {
+    let list = tree.get(element).and_then(|_| tree.scrollable_around(element))?;
+    let names = [list, element].map(|part| (&tree[part].class, &tree[part].id));
+    WANT_OF_ROOM.contains(&attribute).then(|| fingerprint(&(attribute, names)))
 }
 
 /// A field that holds this many characters takes several lines more where there is less room.

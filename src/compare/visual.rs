@@ -3,6 +3,7 @@
 use image::RgbaImage;
 use itertools::Itertools;
 
+use super::layout::{LEAST_TO_READ, is_squashed};
 use super::outline::{Family, Outline, hash, is_platform_id};
 use super::pixel_stats::{Colour, PixelStats, distance, hex};
 use super::{Compared, Comparison, Difference, Rule, SIDE_NAMES, by_side, naming};
@@ -85,6 +86,13 @@ fn inspect(comparison: &Comparison, pair: [usize; 2], pictures: [&RgbaImage; 2])
     let is_text = nodes.iter().all(|node| node.text.contains(char::is_alphanumeric));
     let is_image = (0..2).all(|side| comparison.outlines[side].tree[pair[side]].short_class().starts_with("Image"));
     if !(is_text || is_image) || (0..2).any(|side| !is_in_plain_view(&comparison.outlines[side], pair[side])) {
+        return None;
+    }
+    // A sliver shows no letters, whatever their colour. `layout` tells that it is squashed.
+    let height = |side: usize| {
+        comparison.outlines[side].tree[pair[side]].bounds.height() as f32 / comparison.expected.scales[side]
+    };
+    if is_text && (0..2).any(|side| is_squashed(height(side), height(1 - side), LEAST_TO_READ)) {
         return None;
     }
     let read = |side: usize| {

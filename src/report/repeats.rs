@@ -5,11 +5,9 @@ use std::hash::Hash;
 use anyhow::Result;
 use itertools::{Either, Itertools};
 
+use crate::compare::tight_column;
 use crate::journal::{Finding, Record};
 use crate::model::Kind;
-
-/// The faults of an element that has too little room for what it shows.
-const WANT_OF_ROOM: [&str; 3] = ["cut_off", "clipped", "squashed"];
 
 /// Keeps the order given, within each group and among the groups' first findings.
 pub fn grouped<'a>(record: &Record, findings: Vec<&'a Finding>) -> Result<Vec<Vec<&'a Finding>>> {
@@ -38,17 +36,10 @@ fn element(finding: &Finding) -> impl Hash + Eq {
     (cause.kind, &cause.identity, &cause.attribute, &cause.values, &finding.summary, &finding.devices, scope)
 }
 
-/// Rows that are too tight have one layout, whichever page of their list shows them.
 fn column<'a>(record: &Record, finding: &'a Finding) -> Result<Option<impl Hash + Eq + use<'a>>> {
     let cause = &finding.cause;
     let marked = finding.views.first().and_then(|view| view.state.screen().zip(view.element));
-    let Some((screen, index)) = marked.filter(|_| WANT_OF_ROOM.contains(&cause.attribute.as_str())) else {
-        return Ok(None);
-    };
-    let tree = &record.screen(screen)?.elements;
-    let list = tree.get(index).and_then(|_| tree.scrollable_around(index));
-    Ok(list.map(|list| {
-        let names = [list, index].map(|part| (tree[part].class.clone(), tree[part].id.clone()));
-        (&cause.attribute, &cause.activity, finding.screen_name(), &finding.devices, names)
-    }))
+    let Some((screen, index)) = marked else { return Ok(None) };
+    let column = tight_column(&cause.attribute, &record.screen(screen)?.elements, index);
+    Ok(column.map(|column| (column, &cause.activity, finding.screen_name(), &finding.devices)))
 }

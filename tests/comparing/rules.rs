@@ -171,6 +171,28 @@ fn a_control_pushed_out_of_its_page_is_that_sides_fault() {
 }
 
 #[test]
+fn a_button_pushed_out_under_a_top_bar_that_comes_last_is_one_finding() {
+    let with = |parts: &[&str]| screen(&page(&[parts, &["TextView \"Shapes\" 0,0,400,50"]].concat()));
+    let roomy = with(&["TextView \"Terms\" 0,50,400,400", "Button \"Reset\" click 0,400,400,500"]);
+    let tight = with(&["TextView \"Terms\" 0,50,400,780", "View click 0,780,400,800"]);
+    let found = differences(&roomy, &tight, large_font());
+    assert_eq!(found.iter().map(|it| (it.kind, it.worse)).collect::<Vec<_>>(), [(Kind::Missing, Some(1))]);
+}
+
+#[test]
+fn tight_rows_share_a_key_on_every_page_of_their_list() {
+    let [first, later] = [1..4, 7..10].map(|rows| screen(&list(rows, "down")).elements);
+    let (title, name, light) = (1, 4, 5);
+    let key = compare::tight_column("cut_off", &first, name);
+    assert!(key.is_some() && key == compare::tight_column("cut_off", &later, name + 3));
+    assert_ne!(key, compare::tight_column("cut_off", &first, light));
+    assert_eq!(
+        [compare::tight_column("cut_off", &first, title), compare::tight_column("text", &first, name)],
+        [None; 2]
+    );
+}
+
+#[test]
 fn layout_is_judged_by_relations_and_not_by_positions() {
     let with =
         |bounds: &str| page(&["TextView #item \"Tea\" 0,0,100,50", &format!("Button #pay \"Pay\" click {bounds}")]);

@@ -332,6 +332,19 @@ fn colours_and_ellipses_that_are_no_fault() {
 }
 
 #[test]
+fn a_squashed_text_is_not_also_called_faint() {
+    let faint: [Paint; 2] =
+        [|x, y| ((15..35).contains(&y) && x.is_multiple_of(4)).then_some([0; 3]), |_, y| (y > 700).then_some([0; 3])];
+    let faults = |bounds: &str| {
+        let screens = ["0,0,400,50", bounds].map(|it| screen(&page(&[&format!("TextView #note \"Hello\" {it}")])));
+        let pictures = faint
+            .map(|paint| RgbaImage::from_fn(400, 800, |x, y| Rgba(paint(x, y).map_or([255; 4], |_| [0, 0, 0, 255]))));
+        compare::pictures(screens.each_ref(), large_font().each_ref(), pictures.each_ref()).differences.len()
+    };
+    assert_eq!((faults("0,0,400,50"), faults("0,0,400,7")), (1, 0));
+}
+
+#[test]
 fn the_users_ignore_rules_are_counted_too() {
     let (a, b) = (label("Tea"), label("Milk"));
     let ignoring = |id: &str| {

@@ -96,8 +96,11 @@ impl Confirmer<'_> {
         let elsewhere = if shown.scanned { None } else { elsewhere::find(self, trial, &shown.symptom).await? };
         let scan = case.scan.clone().filter(|_| shown.scanned);
         let shorter = match elsewhere {
-            None => self.shrink(index, shown, &trial.path[..shown.steps], scan.clone(), is_direct).await?,
-            Some(_) => None,
+            // The page that was confirmed first is the one that is told, with its path.
+            None if !self.suspects.is_confirmed_on_another_page(index) => {
+                self.shrink(index, shown, &trial.path[..shown.steps], scan.clone(), is_direct).await?
+            }
+            _ => None,
         };
         let (best, best_shown) = shorter.as_ref().map_or((trial, shown), |(trial, shown)| (trial, shown));
         let mut finding = self.evidence(best, best_shown, trial, case.sighting.step).await?;

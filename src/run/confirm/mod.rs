@@ -145,17 +145,22 @@ impl Confirmer<'_> {
                         subject.covers(&shown.symptom, [0, follower].map(|device| trial.end_of(device)?.screen()))
                     })
             };
-            let rounds_for = |shown: &Shown| match shown.symptom.follower {
+            let rounds_for = |trial: &Trial, shown: &Shown| match shown.symptom.follower {
                 None => CRASH_ROUNDS,
                 Some(_) if shown.varies() => DOUBTFUL_ROUNDS,
                 Some(_) if self.suspects.is_confirmed_elsewhere(&shown.symptom, &case.suspects) => 1,
+                Some(_)
+                    if suspect_of(trial, shown).is_some_and(|it| self.suspects.is_confirmed_on_another_page(it)) =>
+                {
+                    1
+                }
                 Some(_) if shown.scanned || wanted.iter().any(|symptom| symptom.cause == shown.symptom.cause) => {
                     DIFFERENCE_ROUNDS
                 }
                 Some(_) => DOUBTFUL_ROUNDS,
             };
             while trial.rounds == 0
-                || trial.steady.iter().any(|shown| is_wanted(&trial, shown) && trial.rounds < rounds_for(shown))
+                || trial.steady.iter().any(|shown| is_wanted(&trial, shown) && trial.rounds < rounds_for(&trial, shown))
             {
                 trial.play_round().await?;
             }

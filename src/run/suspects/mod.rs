@@ -15,7 +15,7 @@ pub use suspect::{Sighting, Suspect};
 use super::executor::Outcome;
 use super::judge::{Judge, Symptom};
 use super::recorder::Recorder;
-use crate::compare::screen_name;
+use crate::compare::{screen_name, tight_column};
 use crate::config::Judging;
 use crate::journal::{Event, Finding, Status};
 use crate::model::identity::structure;
@@ -104,6 +104,22 @@ impl<'a> Suspects<'a> {
                 && (&earlier.identity, &earlier.values) == (&cause.identity, &cause.values)
                 && finding.summary == symptom.summary
         })
+    }
+
+    /// Whether a suspect is about a tight row, whose like is confirmed for its followers on another page of the list.
+    pub fn is_confirmed_on_another_page(&self, index: usize) -> bool {
+        let column = |suspect: &Suspect| {
+            let (cause, screen) = (&suspect.symptom.cause, suspect.sighting.screen.as_ref()?);
+            let column = tight_column(&cause.attribute, &screen.elements, suspect.symptom.elements[0]?)?;
+            Some((column, cause.activity.clone(), suspect.screen_name.clone()))
+        };
+        let all = self.all();
+        let (own, own_column) = (&all[index], column(&all[index]));
+        let is_confirmed = |finding: &Finding| {
+            finding.status == Status::Confirmed && own.followers.iter().all(|it| finding.followers.contains(&it))
+        };
+        let mut confirmed = all.iter().filter(|other| other.finding.as_ref().is_some_and(is_confirmed));
+        own_column.is_some() && confirmed.any(|other| other.id != own.id && column(other) == own_column)
     }
 
     /// Puts a sighting on record at once, so that it outlives a kill. Returns its suspect, unless it needs no replay.
