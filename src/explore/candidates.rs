@@ -24,6 +24,10 @@ pub struct CandidateAction {
     /// Like `key`, with every number masked.
     pub likeness: u64,
     pub in_row: bool,
+    /// Shared by the actions of a screen that are much the same, as the taps on a list's rows or on a keypad's keys.
+    pub kin: u64,
+    /// It sets an option, follows a link, holds a button or presses Menu, which seldom leads to more of the app.
+    pub is_minor: bool,
     /// It fills in more of a form.
     pub fills_form: bool,
     /// It is the main button of a form that is filled in whole, or of a dialog that asks for a date or time.
@@ -59,10 +63,12 @@ pub struct Offers {
 pub fn untargeted(action: Action) -> CandidateAction {
     let key = fingerprint(&action);
     CandidateAction {
+        is_minor: action == Action::Menu,
         action,
         key,
         likeness: key,
         in_row: false,
+        kin: key,
         fills_form: false,
         sends_form: false,
         is_own_work: false,
@@ -137,6 +143,7 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     for (target, element) in tree.iter().enumerate() {
         let row = row_of(tree, target);
         for gesture in gestures(screen, target, answers) {
+            let is_hold = gesture == Gesture::LongTap;
             let action = Action::Touch { target, gesture };
             let scrolls = action.scroll_direction();
             if scrolls.is_none() && guard.forbids(screen, target) {
@@ -158,7 +165,12 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
             let (key, likeness) = (numbered(fingerprint(&(kind, words))), fingerprint(&(kind, without_numbers(label))));
             let is_own_work = scrolls.is_none() && values::shows_typed_text(tree, target);
             let in_row = row.is_some();
-            candidates.allowed.push(CandidateAction { key, likeness, in_row, is_own_work, ..untargeted(action) });
+            let is_option = tree[tree.subtree(target)].iter().any(|part| part.checkable);
+            let is_minor = scrolls.is_none() && (is_option || link.is_some() || is_hold && row.is_none());
+            let around = element.parent.map(|parent| (&tree[parent].class, &tree[parent].id));
+            let kin = fingerprint(&(action.verb(), scrolls, &element.class, around, is_minor));
+            let plain = untargeted(action);
+            candidates.allowed.push(CandidateAction { key, likeness, in_row, kin, is_minor, is_own_work, ..plain });
         }
     }
     if candidates.allowed.is_empty() {

@@ -26,6 +26,13 @@ const SCROLLS_PER_SCREEN: usize = 25;
 // In steps.
 const RESTART_COST: u32 = 4;
 const ROUND_COST: u32 = 16;
+/// Up and Cancel wait for the rest of their screen.
+const RETREAT_COST: u32 = 12;
+/// For each try of an action's kin that has brought up nothing new.
+const BARREN_COST: u32 = 3;
+const BARREN_MINOR_COST: u32 = 12;
+/// A field that many screens share, as a search box is, comes first on only so many of them.
+const FILLS_PER_FIELD: u32 = 3;
 /// A screen drops to the next round after this many fruitless tries, and again at three times as many.
 const FIRST_ROUND: u32 = 4;
 
@@ -221,13 +228,18 @@ fn reluctance(graph: &Graph, place: StateId, candidate: &CandidateAction, crew: 
             false => is_due.then_some(round + ROUND_COST),
         };
     }
+    // Dialogs share the id of their OK, and nothing else.
+    let tree = &graph.places[place].screen.elements;
+    let confirms = candidate.action.target().is_some_and(|target| tree[target].id == "android:id/button1");
     // The same control was already tried on another of this activity's screens.
-    let familiarity = if attempt.count == 0 { graph.familiarity(place, candidate) } else { 0 };
+    let familiarity = if attempt.count == 0 && !confirms { graph.familiarity(place, candidate) } else { 0 };
+    let per_barren_try = if candidate.is_minor { BARREN_MINOR_COST } else { BARREN_COST };
+    let by_kin = (graph.lessons.barren_kin(graph.places[place].known, candidate) * per_barren_try).min(ROUND_COST * 3);
     let own = match &candidate.action {
         _ if attempt.is_yet_to_be_cancelled() && !attempt.parted.meets(crew) => ROUND_COST,
         _ if !is_due => return None,
         Action::Back => ROUND_COST * 2,
-        Action::Menu => ROUND_COST + familiarity.min(2) * ROUND_COST,
+        Action::Menu => ROUND_COST + familiarity.min(2) * ROUND_COST + by_kin,
         Action::Wait { .. } => 0,
         Action::Start { .. } | Action::Broadcast { .. } => return Some(ROUND_COST / 2),
         _ if graph.is_hopeless_swipe(place, candidate) => return None,
@@ -240,17 +252,24 @@ fn reluctance(graph: &Graph, place: StateId, candidate: &CandidateAction, crew: 
         },
         // What was made may be gone after the next restart.
         Action::Touch { gesture: Gesture::Tap, .. } if candidate.is_own_work && familiarity == 0 => return Some(0),
-        Action::Touch { .. } if candidate.fills_form || candidate.sends_form && familiarity == 0 => 0,
+        Action::Touch { gesture: Gesture::LongTap, .. } if candidate.is_own_work && familiarity == 0 => return Some(2),
+        // A form that is left half way has to be begun again.
+        Action::Touch { .. } if candidate.fills_form && familiarity < FILLS_PER_FIELD => return Some(0),
+        Action::Touch { .. } if candidate.sends_form && familiarity == 0 => return Some(0),
+        Action::Touch { .. } if candidate.fills_form => 0,
         Action::Touch { gesture, target } => {
             let by_gesture = match gesture {
                 // It is what a drop-down shows already, which is often no choice at all.
                 Gesture::Tap if candidate.in_row && graph.places[place].screen.elements[*target].checked => ROUND_COST,
-                // Fields are filled in before the button under them is pressed.
-                Gesture::Type { .. } | Gesture::TypePassword { .. } => 0,
+                // The value that a field came with is more likely to be accepted.
+                Gesture::Type { .. } | Gesture::TypePassword { .. } => ROUND_COST,
                 Gesture::LongTap => ROUND_COST,
+                Gesture::Tap if !confirms && graph.lessons.is_retreat(candidate) => RETREAT_COST,
                 _ => 1,
             };
-            by_gesture + if candidate.in_row { 0 } else { familiarity.min(3) * ROUND_COST / 2 }
+            let by_exit =
+                if attempt.count == 0 && !confirms && graph.lessons.is_exit(candidate) { ROUND_COST * 3 } else { 0 };
+            by_gesture + by_kin + by_exit + if candidate.in_row { 0 } else { familiarity.min(3) * ROUND_COST / 2 }
         }
         _ => 1,
     };

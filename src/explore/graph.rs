@@ -10,6 +10,7 @@ use petgraph::visit::{EdgeFiltered, EdgeRef};
 use super::Guard;
 use super::answers::{Answers, Refusal};
 use super::candidates::{CandidateAction, Offers, candidates, untargeted};
+use super::lessons::{Arrival, Lessons};
 use crate::model::identity::{fingerprint, is_list, moved, structure, without_numbers};
 use crate::model::{Action, DeviceSet, Direction, Effect, Gesture, Screen, Step, form, touch};
 
@@ -151,6 +152,7 @@ pub struct Graph {
     pub start: Option<StateId>,
     /// How often each control has been tried anywhere in its activity.
     familiarity: HashMap<u64, u32>,
+    pub lessons: Lessons,
     by_key: HashMap<(u64, u32, u64), StateId>,
     answers: Answers,
     by_activity: HashMap<String, Vec<usize>>,
@@ -215,6 +217,10 @@ impl Graph {
         if *action == Action::Restart {
             self.start = arrival.or(self.start);
         } else if let Some((place, candidate)) = taken {
+            if self.attempt(place, candidate.key).count == 0 && !candidate.fills_form {
+                let arrival = self.kind_of_arrival(place, arrival, self.known.len() > screens);
+                self.lessons.learn(self.places[place].known, &candidate, arrival);
+            }
             self.count_attempt(
                 place,
                 &candidate,
@@ -345,6 +351,17 @@ impl Graph {
         fingerprint(&(&self.places[place].screen.activity, candidate.key))
     }
 
+    fn kind_of_arrival(&self, from: StateId, to: Option<StateId>, is_new: bool) -> Arrival {
+        let known = |place: StateId| self.places[place].known;
+        let behind = self.way(from, fingerprint(&Action::Back)).map(|way| known(way.target()));
+        match to.map(known) {
+            None => Arrival::Outside,
+            Some(_) if is_new => Arrival::NewScreen,
+            Some(to) if to != known(from) && Some(to) == behind => Arrival::Behind,
+            Some(_) => Arrival::KnownScreen,
+        }
+    }
+
     fn count_attempt(
         &mut self,
         place: StateId,
@@ -373,6 +390,9 @@ impl Graph {
             self.idle_page_swipes = if transition.is_eventful { 0 } else { self.idle_page_swipes + 1 };
         }
         *self.familiarity.entry(control).or_default() += 1;
+        if candidate.fills_form {
+            return;
+        }
         // A row that opens another list leads on like a new activity. A dialog is as promising as the screen under it.
         // An app of one activity has only new pages to go by.
         let is_page = transition.arrival.and_then(|screen| Some(screen.elements.first()?.bounds == screen.display));

@@ -11,6 +11,7 @@ pub mod flow;
 mod form;
 mod graph;
 mod guard;
+mod lessons;
 mod monkey;
 mod random;
 mod strategy_name;

@@ -76,6 +76,7 @@ fn by_example_in(words: &str) -> Option<String> {
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\b(\p{L}{2}|\p{L}{4})([./-])(\p{L}{2})(?:([./-])(\p{L}{2}|\p{L}{4}))?\b").expect("a valid pattern")
     });
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w@\w|@\w+\.\w").expect("a valid pattern"));
     let is_pattern = |found: &Captures| {
         [1, 3, 5].into_iter().filter_map(|part| found.get(part)).all(|part| part.as_str().chars().all_equal())
     };
@@ -88,7 +89,7 @@ fn by_example_in(words: &str) -> Option<String> {
         };
         found.iter().skip(1).flatten().enumerate().map(part).collect()
     });
-    date.or_else(|| words.contains('@').then(|| EMAIL.to_owned()).filter(|_| words.contains('.')))
+    date.or_else(|| ADDRESS.is_match(words).then(|| EMAIL.to_owned()))
 }
 
 /// What else a field may want, the likeliest first. `complaint` is what the app said, and `seen` what it has shown.
@@ -170,6 +171,7 @@ mod tests {
         assert_eq!(value("Geburtstag (TT.MM.JJJJ)", None, None), "12.12.2000");
         assert_eq!(value("ГГГГ-ММ-ДД", None, None), "2000-12-12");
         assert_eq!(value("MM/AA", None, None), "12/30");
+        assert_eq!([value("nom@domaine", None, None), value("@pseudo", None, None)], [EMAIL, WORD]);
         assert_eq!(value("on/by", None, None), WORD);
         assert_eq!(value("認証コード", Some(2), Some(6)), "123456");
         assert_eq!(value("", None, Some(3)), "Loc");

@@ -47,3 +47,22 @@ fn nothing_is_guessed_at_a_sign_in() {
     let (typed, was_passed) = fill(true, |_| Some("Virhe"));
     assert!(!was_passed && !typed.is_empty() && typed.iter().all(|text| text == "Lockstep"), "{typed:?}");
 }
+
+#[test]
+fn a_long_form_is_filled_in_and_sent_at_the_first_visit() {
+    let lab = Lab::new(|ui| match ui.screen().as_str() {
+        "Form" => {
+            let values = ["A", "B", "C", "D", "E", "F", "G"].map(|hint| ui.field(hint, false));
+            if ui.button("Jatka") && values.iter().all(|value| !value.is_empty()) {
+                ui.open("Inside");
+            }
+        }
+        title @ ("One" | "Two" | "Three" | "Inside") => ui.text("title", title),
+        _ => ["Form", "One", "Two", "Three"].into_iter().for_each(|screen| ui.link(screen)),
+    });
+    let steps = lab.run("-d sim:35").record.steps;
+    let first_in = |name: &str| {
+        steps.iter().position(|step| step.outcomes[0].state.activity().is_some_and(|it| it.ends_with(name))).unwrap()
+    };
+    assert_eq!(first_in("Inside") - first_in("Form"), 8);
+}
