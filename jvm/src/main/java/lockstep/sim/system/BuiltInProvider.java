@@ -51,7 +51,9 @@ final class BuiltInProvider extends ContentProvider {
   public Cursor query(Uri uri, String[] columns, String selection, String[] args, String order) {
     List<Map<String, Object>> rows =
         isMedia(uri) ? media.rows(uri) : new PersonalData(environment).rows(uri);
-    if (!rows.isEmpty()) {
+    // COUNT(*) gives a row even where there are none.
+    boolean computes = columns != null && Arrays.stream(columns).anyMatch(it -> it.contains("("));
+    if (!rows.isEmpty() || computes) {
       try {
         return select(rows, columns, selection, args, order);
       } catch (SQLiteException onlyTheRealProviderKnows) {
@@ -77,7 +79,7 @@ final class BuiltInProvider extends ContentProvider {
       String[] args,
       String order) {
     try (SQLiteDatabase database = SQLiteDatabase.create(null)) {
-      Map<String, Object> first = rows.getFirst();
+      Map<String, Object> first = rows.isEmpty() ? Map.of("_id", 0) : rows.getFirst();
       String schema =
           first.keySet().stream()
               .map(name -> name + (first.get(name) instanceof Number ? " INTEGER" : " TEXT"))

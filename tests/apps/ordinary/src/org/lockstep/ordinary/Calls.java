@@ -219,6 +219,15 @@ final class Calls {
     android.telephony.PhoneNumberUtils.formatNumber("6502530000", "US");
   }
 
+  void useEmptyMediaLibrary() {
+    android.net.Uri songs = android.provider.MediaStore.Audio.Media.INTERNAL_CONTENT_URI;
+    String[] count = {"COUNT(*)"};
+    try (android.database.Cursor found =
+        activity.getContentResolver().query(songs, count, "is_music != 0", null, null)) {
+      check(found.moveToFirst() && found.getInt(0) == 0);
+    }
+  }
+
   void usePower() {
     PowerManager power = service(PowerManager.class);
     PowerManager.WakeLock lock = power.newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "app:lock");
