@@ -199,7 +199,13 @@ final class Node {
   private static void text(StringBuilder xml, String name, CharSequence value) {
     xml.append(' ').append(name).append("=\"");
     String text = value == null ? "" : value.toString();
-    for (int i = 0; i < text.length(); ) {
+    int plain = 0;
+    while (plain < text.length() && isPlain(text.charAt(plain))) {
+      plain++;
+    }
+    // Most values need no escape, and are copied whole.
+    xml.append(text.substring(0, plain));
+    for (int i = plain; i < text.length(); ) {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
       switch (c) {
@@ -208,6 +214,10 @@ final class Node {
       }
     }
     xml.append('"');
+  }
+
+  private static boolean isPlain(char c) {
+    return c >= ' ' && c <= '~' && c != '&' && c != '<' && c != '>' && c != '"';
   }
 
   private static boolean isAllowedInXml(int c) {

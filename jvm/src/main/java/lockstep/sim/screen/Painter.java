@@ -13,7 +13,7 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import lockstep.sim.link.Call;
@@ -31,6 +31,9 @@ public final class Painter {
   private static final int PFLAG_DRAWN = 0x20;
   private static final int KEYBOARD_GREY = 0xffe8eaed;
   private static final int STAND_IN_GREY = 0xff607d8b;
+
+  /** The JDK copies what it writes, and a copy this small needs no fresh pages. */
+  private static final int BYTES_PER_WRITE = 64 << 10;
 
   @SuppressWarnings("deprecation") // Older apps still set the translucent flags.
   private static final int DRAWS_UNDER_BARS =
@@ -120,7 +123,7 @@ public final class Painter {
         || bitmap.getWidth() != size.width()
         || bitmap.getHeight() != size.height()) {
       bitmap = Bitmap.createBitmap(size.width(), size.height(), Bitmap.Config.ARGB_8888);
-      pixels = ByteBuffer.allocate(bitmap.getByteCount());
+      pixels = ByteBuffer.allocate(Math.ceilDiv(bitmap.getByteCount(), Long.BYTES) * Long.BYTES);
     }
     SoftwareCanvas canvas = new SoftwareCanvas(bitmap);
     canvas.setDensity(system.display().density());
@@ -130,8 +133,11 @@ public final class Painter {
       swapRedAndBlue(pixels.array());
     }
     try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-      out.write(pixels.array());
-      out.setLength(pixels.capacity());
+      int length = bitmap.getByteCount();
+      for (int at = 0; at < length; at += BYTES_PER_WRITE) {
+        out.write(pixels.array(), at, Math.min(BYTES_PER_WRITE, length - at));
+      }
+      out.setLength(length);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -150,14 +156,16 @@ public final class Painter {
 
   private static void swapRedAndBlue(byte[] pixels) {
     ByteBuffer bytes = ByteBuffer.wrap(pixels).order(ByteOrder.LITTLE_ENDIAN);
-    IntBuffer all = bytes.asIntBuffer();
-    int[] run = new int[4096];
+    // Two pixels at a time, as the quick compiler makes no vector code.
+    LongBuffer all = bytes.asLongBuffer();
+    long[] run = new long[2048];
     for (int at = 0; at < all.capacity(); at += run.length) {
       int count = Math.min(run.length, all.capacity() - at);
       all.get(at, run, 0, count);
       for (int i = 0; i < count; i++) {
-        int pixel = run[i];
-        run[i] = pixel & 0xff00ff00 | pixel >> 16 & 0xff | (pixel & 0xff) << 16;
+        long pair = run[i];
+        long difference = (pair ^ pair >> 16) & 0xff000000ffL;
+        run[i] = pair ^ difference ^ difference << 16;
       }
       all.put(at, run, 0, count);
     }
