@@ -38,7 +38,7 @@ use self::difference::{SIDE_NAMES, by_side};
 use self::expected::Expected;
 pub use self::matching::Matching;
 pub use self::meaning::as_meant;
-pub use self::naming::{describe, describe_step, tree_diff};
+pub use self::naming::{describe, describe_step, tree_diff, what_shows};
 use self::outline::Outline;
 pub use self::outline::{is_toolbar_action, opens_overflow};
 pub use self::room::tight_column;

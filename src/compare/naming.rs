@@ -18,7 +18,12 @@ const NEARBY: usize = 30;
 pub fn describe(screen: &Screen, index: usize) -> String {
     let (tree, element) = (&screen.elements, &screen.elements[index]);
     let is_row = element.parent.is_some_and(|parent| Family::of(&tree[parent]) == Family::List);
-    let noun = if is_row { "row" } else { noun(element) };
+    let noun = match noun(element) {
+        _ if is_row => "row",
+        // Android says that a Spinner scrolls. `noun` is a part of ids, so it goes on calling it that.
+        _ if element.class.ends_with("Spinner") => "drop-down",
+        noun => noun,
+    };
     let is_page = element.scrollable || Family::of(element) == Family::List;
     match (if is_page { &element.description } else { tree.label(index) }, element.short_id()) {
         ("", "") if is_page => noun.to_owned(),
@@ -161,6 +166,14 @@ pub fn describe_without_words(outline: &Outline, index: usize) -> String {
         name += &format!(" beside {}", quote(outline.tree.label(item)));
     }
     name
+}
+
+/// A screen's first texts, for someone whose script did not find what it looked for.
+pub fn what_shows(screen: Option<&Screen>) -> String {
+    let Some(screen) = screen else { return "The app is not in front".to_owned() };
+    let texts = screen.elements.iter().map(|element| &element.text).filter(|text| !text.is_empty());
+    let texts = texts.take(8).map(|text| format!("\"{}\"", shorten(text, 40))).join(", ");
+    format!("{} shows {}", text::short_class(&screen.activity), if texts.is_empty() { "no text" } else { &texts })
 }
 
 pub fn noun(element: &Element) -> &'static str {

@@ -37,7 +37,7 @@ pub struct Response {
 pub enum Failure {
     #[error("no --backend has an answer for it")]
     NoSource,
-    #[error("the server was silent for {} s", super::upstream::DEADLINE.as_secs())]
+    #[error("the server gave no whole answer in {} s", super::upstream::DEADLINE.as_secs())]
     Hangs,
     #[error("the server could not be reached ({0})")]
     Unreachable(String),

@@ -203,4 +203,6 @@ fn an_empty_set_up_file_and_a_flow_that_cannot_be_played_are_refused() {
     workspace.write("empty.toml", "").write("flow.yaml", "\u{feff}appId: a\r\n---\r\n- back\r\n- travel: {}\r\n");
     workspace.run([&shop(1), "--setup", "empty.toml"]).exits(2).says("has no [[step]]");
     workspace.run([&shop(1), "--flow", "flow.yaml"]).exits(2).says("flow.yaml: line 4: Lockstep cannot play `travel`");
+    workspace.write("joined.yaml", "appId: a\n- back\n");
+    workspace.run([&shop(1), "--flow", "joined.yaml"]).exits(2).says("then a line of `---`");
 }

@@ -22,6 +22,7 @@ const LIMIT_MB: u64 = 4;
 /// With each included flow counted as often as it is included.
 const MOST_COMMANDS: usize = 20_000;
 const DEEPEST: usize = 32;
+const LAYOUT: &str = "a flow has its settings, such as `appId`, then a line of `---`, and then its commands";
 
 pub type Variables = [(String, String)];
 
@@ -110,13 +111,16 @@ struct Reader {
 
 impl Reader {
     fn file(&mut self, path: &Path) -> Result<Arc<[Command]>> {
-        let documents = documents(path)?;
+        let source = text::read(path, LIMIT_MB)?;
+        let has_commands = source.split(['\n', '\r']).any(|line| line.starts_with("---"));
+        ensure!(has_commands, "{}: {LAYOUT}", path.display());
+        let documents = yaml::documents(&source).with_context(|| path.display().to_string())?;
         let canonical = path.canonicalize()?;
         ensure!(!self.including.contains(&canonical), "{} includes itself", path.display());
         self.including.push(canonical);
         let mut read = || {
             let [header, body] = documents.as_slice() else {
-                bail!("a flow has its settings, such as `appId`, then a line of `---`, and then its commands");
+                bail!(LAYOUT);
             };
             ensure!(header.get("url").is_none(), "Lockstep cannot play a flow for the web (`url`)");
             self.app_id = self.app_id.take().or(header.text_of("appId")?);

@@ -2,12 +2,12 @@
 
 use super::{Executor, Outcome, StepContext};
 use crate::app::App;
+use crate::compare::what_shows;
 use crate::config::setup::Setup;
 use crate::device::{Data, DeviceError, Input, Result};
 use crate::explore::flow::{Failure, FlowPlayer, Move};
 use crate::journal::ActionResult;
 use crate::model::{Crash, CrashKind, Observation, RuleHit, Screen, touch};
-use crate::support::text;
 
 impl Executor {
     pub(super) async fn restart(&mut self, context: &StepContext) -> Result<()> {
@@ -96,11 +96,7 @@ impl Executor {
     }
 
     async fn setup_failure(&mut self, failure: &Failure) -> Result<String> {
-        let mut shown = self.screen().map_or("The app is not in front".to_owned(), |screen| {
-            let words = screen.elements.iter().map(|element| &element.text).filter(|text| !text.is_empty());
-            let words: Vec<String> = words.take(8).map(|text| format!("\"{}\"", text::shorten(text, 40))).collect();
-            format!("{} shows {}", text::short_class(&screen.activity), words.join(", "))
-        });
+        let mut shown = what_shows(self.screen().as_deref());
         if let Some(picture) = self.fresh_picture().await? {
             self.config.screenshots.keep(&picture).await;
             shown += &format!(". Screenshot: {}", self.config.screenshots.path(&picture).display());

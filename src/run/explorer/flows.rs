@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Explorer;
+use crate::compare::what_shows;
 use crate::explore::flow::{Failure, FlowPlayer, Move};
 use crate::journal::{ActionResult, Event, Finding, FlowRecord, Status, Stop};
 use crate::model::{Action, Flow, Kind, Lack, Step};
@@ -139,7 +140,9 @@ impl Explorer<'_> {
             // Not by its line, which any edit above it moves.
             let cause = judge.cause(Kind::Assertion, activity, format!("{name} {reason}"), "flow", Default::default());
             let place = format!("{}:{}", origin.file.display(), origin.line);
-            let symptom = Symptom::new(cause, format!("The flow fails at {place}: {reason}"), *device, None);
+            let shown = outcomes.iter().find(|(own, _)| own == device).and_then(|(_, outcome)| outcome.screen());
+            let shown = what_shows(shown.map(|screen| &**screen));
+            let symptom = Symptom::new(cause, format!("The flow fails at {place}: {reason}. {shown}"), *device, None);
             let status = match again.map(devices).unwrap_or_default() {
                 _ if self.episode.suspects.is_accepted(&symptom, "") => Status::Accepted,
                 again if !again.is_empty() => Status::Confirmed,

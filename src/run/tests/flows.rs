@@ -90,7 +90,8 @@ fn a_failed_assertion_names_its_line_and_the_devices_that_fail_it() {
     let mut lab = Lab::new(mail);
     let everywhere = play(&lab, "\n- assertVisible: Welcome").is(Verdict::Fail);
     let finding = everywhere.only_finding();
-    assert!(finding.summary.ends_with("main.yaml:4: nothing with text \"Welcome\" showed"), "{}", finding.summary);
+    let told = "main.yaml:4: nothing with text \"Welcome\" showed. Home shows \"";
+    assert!(finding.summary.contains(told), "{}", finding.summary);
     assert_eq!((finding.status, finding.devices.as_slice()), (Status::Confirmed, &[0, 1][..]));
 
     lab.version = 2;
