@@ -23,6 +23,8 @@ import java.util.zip.ZipFile;
  * ancestor's constructor, as DEX allows, so the JVM's verifier must be off.
  */
 public final class AppCode {
+  private static final int CLASSES_TO_WARM_UP = 8;
+
   private final List<ZipFile> apks = new ArrayList<>();
   private final DexClasses classes;
   private final Hierarchy hierarchy;
@@ -39,6 +41,15 @@ public final class AppCode {
     JavaLibrary library =
         apiVersions == null ? JavaLibrary.builtIn(api) : JavaLibrary.fromSdk(apiVersions, api);
     hierarchy = new Hierarchy(classes, new ZipFile(frameworkJar.toFile()), library);
+  }
+
+  /** Translates a few classes for nothing, so that the translator's own are loaded in time. */
+  public void warmUp() {
+    try {
+      classes.names().stream().limit(CLASSES_TO_WARM_UP).forEach(this::linked);
+    } catch (RuntimeException | LinkageError untranslatable) {
+      // It is told if the app loads that class.
+    }
   }
 
   /** Framework classes come from {@code sandbox}. */

@@ -4,6 +4,7 @@ import android.content.Intent;
 import android.graphics.Rect;
 import com.google.gson.JsonObject;
 import java.io.IOException;
+import java.util.function.Supplier;
 import lockstep.dex.AppCode;
 import lockstep.dex.Dialects;
 import lockstep.sim.link.Channel;
@@ -57,6 +58,10 @@ final class Device {
 
   Device(Boot boot, Channel channel, Runnable onUnkillable) throws IOException {
     this.boot = boot;
+    Supplier<AppCode> code =
+        Preloader.meanwhile(
+            () -> new AppCode(boot.apks(), boot.framework(), boot.api(), boot.apiVersions()),
+            AppCode::warmUp);
     Framework.link(boot);
 
     // Hooks are registered here, before the classes that they change are loaded.
@@ -95,7 +100,7 @@ final class Device {
           system.setOnline(network.isOnline());
           rules.enforce(system, network);
         });
-    system.setCode(new AppCode(boot.apks(), boot.framework(), boot.api(), boot.apiVersions()));
+    system.setCode(code.get());
   }
 
   /** Runs something that reaches the app's code, and deals with the process's end if that comes. */

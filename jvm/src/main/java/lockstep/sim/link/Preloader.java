@@ -3,6 +3,13 @@ package lockstep.sim.link;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Loading classes is nearly half of a first start. While the main thread boots, another loads those
@@ -26,9 +33,35 @@ public final class Preloader {
   /** Must come after every hook is registered. */
   public void start() {
     if (recorded && Runtime.getRuntime().availableProcessors() > 1) {
-      ThreadGroup outsideApp = Thread.currentThread().getThreadGroup().getParent();
-      Thread.ofPlatform().group(outsideApp).name("preloader").daemon().start(this::load);
+      startOutsideApp(this::load);
     }
+  }
+
+  /**
+   * Makes something on another thread, which then goes on to {@code prepare} it. The supplier waits
+   * for it to be made, and throws what making it threw.
+   */
+  public static <T> Supplier<T> meanwhile(Callable<T> make, Consumer<T> prepare) {
+    FutureTask<T> made = new FutureTask<>(make);
+    startOutsideApp(
+        () -> {
+          made.run();
+          if (made.state() == Future.State.SUCCESS) {
+            prepare.accept(made.resultNow());
+          }
+        });
+    return () -> {
+      try {
+        return made.get();
+      } catch (ExecutionException | InterruptedException failure) {
+        throw Reflect.rethrow(Objects.requireNonNullElse(failure.getCause(), failure));
+      }
+    };
+  }
+
+  private static void startOutsideApp(Runnable work) {
+    ThreadGroup outsideApp = Thread.currentThread().getThreadGroup().getParent();
+    Thread.ofPlatform().group(outsideApp).name("preloader").daemon().start(work);
   }
 
   private void load() {
