@@ -268,7 +268,7 @@ fn reluctance(graph: &Graph, place: StateId, candidate: &CandidateAction, crew: 
                 _ => 1,
             };
             let by_exit =
-                if attempt.count == 0 && !confirms && graph.lessons.is_exit(candidate) { ROUND_COST * 3 } else { 0 };
+                if attempt.count == 0 && !confirms && graph.is_exit(place, candidate) { ROUND_COST * 3 } else { 0 };
             by_gesture + by_kin + by_exit + if candidate.in_row { 0 } else { familiarity.min(3) * ROUND_COST / 2 }
         }
         _ => 1,

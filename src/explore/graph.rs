@@ -152,6 +152,8 @@ pub struct Graph {
     pub start: Option<StateId>,
     /// How often each control has been tried anywhere in its activity.
     familiarity: HashMap<u64, u32>,
+    /// The controls that have led out of the app from anywhere in their activity.
+    exits: HashSet<u64>,
     pub lessons: Lessons,
     by_key: HashMap<(u64, u32, u64), StateId>,
     answers: Answers,
@@ -178,6 +180,10 @@ impl Graph {
 
     pub fn familiarity(&self, place: StateId, candidate: &CandidateAction) -> u32 {
         self.familiarity.get(&self.control(place, candidate)).copied().unwrap_or_default()
+    }
+
+    pub fn is_exit(&self, place: StateId, candidate: &CandidateAction) -> bool {
+        self.exits.contains(&self.control(place, candidate))
     }
 
     /// The actions of all screens that no device has tried.
@@ -355,10 +361,9 @@ impl Graph {
         let known = |place: StateId| self.places[place].known;
         let behind = self.way(from, fingerprint(&Action::Back)).map(|way| known(way.target()));
         match to.map(known) {
-            None => Arrival::Outside,
             Some(_) if is_new => Arrival::NewScreen,
             Some(to) if to != known(from) && Some(to) == behind => Arrival::Behind,
-            Some(_) => Arrival::KnownScreen,
+            _ => Arrival::Elsewhere,
         }
     }
 
@@ -390,6 +395,7 @@ impl Graph {
             self.idle_page_swipes = if transition.is_eventful { 0 } else { self.idle_page_swipes + 1 };
         }
         *self.familiarity.entry(control).or_default() += 1;
+        self.exits.extend(transition.arrival.is_none().then_some(control));
         if candidate.fills_form {
             return;
         }

@@ -8,9 +8,7 @@ use crate::model::identity::fingerprint;
 /// Screens are given by their place in `Graph::known`.
 #[derive(Default)]
 pub struct Lessons {
-    /// The keys of the controls that have led out of the app.
-    exits: HashSet<u64>,
-    /// The keys of those that have done what Back does, as Up and Cancel do on every screen.
+    /// The keys of the controls that have done what Back does, as Up and Cancel do on every screen.
     retreats: HashSet<u64>,
     barren: HashMap<u64, u32>,
 }
@@ -21,21 +19,15 @@ pub enum Arrival {
     NewScreen,
     /// To the screen that Back leads to.
     Behind,
-    KnownScreen,
-    Outside,
+    Elsewhere,
 }
 
 impl Lessons {
     pub fn learn(&mut self, screen: usize, candidate: &CandidateAction, arrival: Arrival) {
-        self.exits.extend((arrival == Arrival::Outside).then_some(candidate.key));
         let is_retreat = arrival == Arrival::Behind && !candidate.in_row && !candidate.sends_form;
         self.retreats.extend(is_retreat.then_some(candidate.key));
         let barren = self.barren.entry(kin(screen, candidate)).or_default();
         *barren = if arrival == Arrival::NewScreen { 0 } else { *barren + 1 };
-    }
-
-    pub fn is_exit(&self, candidate: &CandidateAction) -> bool {
-        self.exits.contains(&candidate.key)
     }
 
     pub fn is_retreat(&self, candidate: &CandidateAction) -> bool {
@@ -67,8 +59,8 @@ mod tests {
     fn barren_rows_count_against_their_own_screen_and_barren_options_against_all() {
         for (is_minor, elsewhere) in [(false, 0), (true, 2)] {
             let mut lessons = Lessons::default();
-            lessons.learn(0, &action(1, is_minor), Arrival::KnownScreen);
-            lessons.learn(0, &action(2, is_minor), Arrival::Outside);
+            lessons.learn(0, &action(1, is_minor), Arrival::Elsewhere);
+            lessons.learn(0, &action(2, is_minor), Arrival::Behind);
             let untried = action(3, is_minor);
             assert_eq!([0, 1].map(|screen| lessons.barren_kin(screen, &untried)), [2, elsewhere]);
             lessons.learn(0, &untried, Arrival::NewScreen);
