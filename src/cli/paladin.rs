@@ -45,6 +45,7 @@ pub async fn run(args: Args) -> Result<Exit> {
         serials: config.serials(),
         wants_pictures: config.screenshot,
         exploration: None,
+        stop_requests: Default::default(),
         is_exploring: !args.replay_only,
         replaying: Default::default(),
         latest: Default::default(),
@@ -73,7 +74,8 @@ pub async fn run(args: Args) -> Result<Exit> {
         let mut batch = Batch::new(plan, Arc::new(progress.clone()));
         let folder = batch.invocation()?.folder.clone();
         session().latest = (0..config.serials().len()).map(|device| (device, folder.clone())).collect();
-        session().exploration = Some((folder, batch.stop_requests.clone()));
+        session().exploration = Some(folder);
+        batch.stop_requests = session().stop_requests.clone();
         batch.test_apps(&[]).await?;
         session().save()?;
         if terminal::finish(batch, false)? == Exit::Interrupted {

@@ -25,8 +25,10 @@ pub struct Session {
     pub package: String,
     pub serials: Vec<String>,
     pub wants_pictures: bool,
-    /// The result folder of the exploration, and what ends a device's part in it.
-    pub exploration: Option<(PathBuf, StopRequests)>,
+    /// The result folder of the exploration.
+    pub exploration: Option<PathBuf>,
+    /// What ends a device's part in it. A request may come before it has begun.
+    pub stop_requests: StopRequests,
     pub is_exploring: bool,
     /// Devices with a replay under way or waiting.
     pub replaying: HashSet<usize>,
@@ -45,7 +47,7 @@ impl Session {
     }
 
     fn journal(&self) -> Option<PathBuf> {
-        saved_graph::locate(&self.exploration.as_ref()?.0).ok()
+        saved_graph::locate(self.exploration.as_ref()?).ok()
     }
 
     /// None before anything has been explored.
@@ -74,11 +76,11 @@ impl Session {
     }
 
     pub fn stop(&self, serial: &str) {
-        self.exploration.iter().for_each(|(_, stop_requests)| stop_requests.add(serial));
+        self.stop_requests.add(serial);
     }
 
     fn is_recalled(&self, device: usize) -> bool {
-        self.exploration.as_ref().is_some_and(|(_, stop_requests)| stop_requests.has(&self.serials[device]))
+        self.stop_requests.has(&self.serials[device])
     }
 
     pub fn is_busy(&self, device: usize) -> bool {
