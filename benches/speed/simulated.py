@@ -63,7 +63,11 @@ def measure(bench: Bench) -> Iterator[Row]:
         raise Skipped("two more rows need --baseline")
     earlier = replace(bench, binaries=bench.baseline)
     earlier.run(apk, *PAIR, *RANDOM, "--steps", FEW_STEPS)
-    theirs = statistics.median(first_start(earlier, apk) for _ in range(3))
-    yield Row("Command to first step", start, "the baseline", theirs, "s", at_most=1.1)
-    theirs = pace(earlier.run(apk, *PAIR, *RANDOM, "--steps", STEPS))
-    yield Row("sim:28 and sim:34", pace(pair), "the baseline", theirs, "steps/s", at_least=0.9)
+    # In turns, so that a slow minute falls on both.
+    starts = [[first_start(release, apk) for release in (bench, earlier)] for _ in range(5)]
+    ours, theirs = (statistics.median(own) for own in zip(*starts, strict=True))
+    yield Row("Command to first step", ours, "the baseline", theirs, "s", at_most=1.1)
+    walk = (*PAIR, "--strategy", "random", "--no-confirm", "--steps", STEPS, "--seed")
+    paces = [[pace(release.run(apk, *walk, seed)) for release in (bench, earlier)] for seed in (1, 2)]
+    ours, theirs = (statistics.geometric_mean(own) for own in zip(*paces, strict=True))
+    yield Row("sim:28 and sim:34", ours, "the baseline", theirs, "steps/s", at_least=0.9)
