@@ -1,6 +1,7 @@
 //! Finds what Gradle has built in an Android project.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
@@ -27,6 +28,12 @@ pub fn is_project(folder: &Path) -> bool {
 pub fn enclosing() -> Option<PathBuf> {
     let depth = std::env::current_dir().ok()?.ancestors().position(is_project)?;
     Some(if depth == 0 { ".".into() } else { std::iter::repeat_n("..", depth).collect() })
+}
+
+/// None for a file that is not among Gradle's outputs.
+pub fn age_of_build(app: &Path) -> Option<Duration> {
+    app.ancestors().find(|folder| folder.ends_with("build/outputs"))?;
+    app.metadata().ok()?.modified().ok()?.elapsed().ok()
 }
 
 pub fn newest_build(project: &Path) -> Result<Build> {
@@ -59,7 +66,7 @@ pub fn newest_build(project: &Path) -> Result<Build> {
 #[cfg(test)]
 mod tests {
     use std::fs::{self, File};
-    use std::time::{Duration, UNIX_EPOCH};
+    use std::time::UNIX_EPOCH;
 
     use super::*;
 
@@ -80,6 +87,7 @@ mod tests {
             File::create(file).unwrap().set_modified(UNIX_EPOCH + Duration::from_hours(24 * day)).unwrap();
         }
         let [_, paid_mapping, mapping, apk, _] = files;
+        assert!(age_of_build(&apk) > Some(Duration::from_hours(24)) && age_of_build(project.path()).is_none());
         assert_eq!(newest_build(project.path()).unwrap(), Build { app: apk, mapping: Some(mapping) });
 
         let bundle = project.path().join("app/build/outputs/bundle/paidRelease/app.aab");

@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::devices::find_phones;
 pub use self::replays::Replays;
+use crate::app::project;
 use crate::config::Plan;
 use crate::device::sim::confine;
 use crate::device::{Address, DeviceError, DeviceInfo, adb};
@@ -124,6 +125,10 @@ impl Batch {
     /// Checks what would otherwise fail on a device, and asks what must be asked.
     async fn check(&mut self, lineup: &Lineup) -> Result<()> {
         let app = &lineup.devices[0].app;
+        // A project has several builds of one version, and its newest may be older than the user thinks.
+        if let Some(age) = project::age_of_build(&app.source) {
+            self.user.tell(&format!("Testing {}, built {} ago.", app.source.display(), indicatif::HumanDuration(age)));
+        }
         if let Some(goal) = &self.plan.exploring.until {
             let names = app.activities.iter().map(|activity| text::short_class(activity));
             ensure!(

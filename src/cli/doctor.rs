@@ -44,7 +44,10 @@ pub async fn run(args: Args) -> Result<Exit> {
     };
     let simulated: [(&str, Result<String>); 4] = [
         ("JDK", Jdk::find().map(|jdk| format!("{} in {}", jdk.version, jdk.home.display()))),
-        ("Downloads", toolchain::download_sources().map(|sources| format!("from {}", sources.join(", then ")))),
+        (
+            "Downloads",
+            toolchain::download_sources().map(|sources| format!("would come from {}", sources.join(", then "))),
+        ),
         (
             "Confinement",
             confine::available().map(|()| confine::MEANS.to_owned()).context("simulated devices need --unconfined"),

@@ -168,11 +168,11 @@ pub fn describe_without_words(outline: &Outline, index: usize) -> String {
     name
 }
 
-/// A screen's first texts, for someone whose script did not find what it looked for.
+/// A screen's texts, for someone whose script did not find what it looked for.
 pub fn what_shows(screen: Option<&Screen>) -> String {
     let Some(screen) = screen else { return "The app is not in front".to_owned() };
     let texts = screen.elements.iter().map(|element| &element.text).filter(|text| !text.is_empty());
-    let texts = texts.take(8).map(|text| format!("\"{}\"", shorten(text, 40))).join(", ");
+    let texts = text::first_few(texts.map(|text| format!("\"{}\"", shorten(text, 30))).unique().collect(), 20);
     format!("{} shows {}", text::short_class(&screen.activity), if texts.is_empty() { "no text" } else { &texts })
 }
 

@@ -12,7 +12,7 @@ use serde_json::{Map, json};
 use super::scope::{RENAMED, own_classes, own_packages};
 use crate::app::App;
 use crate::model::Method;
-use crate::support::{Notice, Notify, cache, process, text};
+use crate::support::{Notice, Notify, cache, text};
 use crate::toolchain::{KEY_PASSWORD, Toolchain, signing_key, source_version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
@@ -90,7 +90,7 @@ pub async fn instrument(
         "key_password": KEY_PASSWORD,
     });
     fs::write(folder.join("request.json"), request.to_string())?;
-    let mut java = process::command(toolchain.jdk.tool("java"));
+    let mut java = toolchain.jdk.command("java");
     java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(toolchain.class_path()?);
     let output = java.arg("lockstep.instrument.Main").arg(folder).output().await.context("cannot run java")?;
     ensure!(output.status.success(), "cannot add probes to {name}:\n{}", text::decode(&output.stderr));

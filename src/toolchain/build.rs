@@ -12,7 +12,7 @@ use tokio::process::Command;
 use super::jdk::Jdk;
 use super::repositories::{Repositories, Server};
 use super::{download, levels, pins};
-use crate::support::{Notice, Notify, cache, process, text};
+use crate::support::{Notice, Notify, cache, text};
 
 #[derive(Embed)]
 #[folder = "jvm"]
@@ -145,11 +145,11 @@ async fn compile(jdk: &Jdk, libraries: &Path, folder: &Path) -> Result<()> {
         java_files.extend(name.ends_with(".java").then_some(name));
     }
     fs::write(scratch.path().join("sources"), java_files.join("\n"))?;
-    let mut javac = process::command(jdk.tool("javac"));
+    let mut javac = jdk.command("javac");
     javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "@javac-options", "-d", "classes", "@sources"]);
     javac.arg("-cp").arg(std::env::join_paths(jars(libraries))?);
     succeed(javac.current_dir(&scratch)).await?;
-    let mut jar = process::command(jdk.tool("jar"));
+    let mut jar = jdk.command("jar");
     succeed(jar.args(["--create", "--file", "../lockstep.jar", "-C", "classes", "."]).current_dir(&scratch)).await
 }
 

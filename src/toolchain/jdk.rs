@@ -41,6 +41,13 @@ impl Jdk {
         )
     }
 
+    pub fn command(&self, tool: &str) -> tokio::process::Command {
+        let mut command = crate::support::process::command(self.tool(tool));
+        // With no locale, as in a container, a JVM cannot open a path that is not ASCII.
+        command.env("LC_ALL", "C.UTF-8");
+        command
+    }
+
     pub fn tool(&self, name: &str) -> PathBuf {
         self.home.join("bin").join(name).with_extension(env::consts::EXE_EXTENSION)
     }
