@@ -127,7 +127,8 @@ impl Batch {
         let app = &lineup.devices[0].app;
         // A project has several builds of one version, and its newest may be older than the user thinks.
         if let Some(age) = project::age_of_build(&app.source) {
-            self.user.tell(&format!("Testing {}, built {} ago.", app.source.display(), indicatif::HumanDuration(age)));
+            let minutes = humantime::format_duration(Duration::from_mins((age.as_secs() / 60).max(1)));
+            self.user.tell(&format!("Testing {}, built {minutes} ago.", app.source.display()));
         }
         if let Some(goal) = &self.plan.exploring.until {
             let names = app.activities.iter().map(|activity| text::short_class(activity));
