@@ -14,6 +14,8 @@ STEPS = 2000
 FEW_STEPS = 300
 RANDOM = ("--strategy", "random", "--seed", "1", "--no-confirm")
 PAIR = ("--device", "sim:28", "--device", "sim:34")
+# Two releases take different walks from a seed, which moves the ratio of their pace by a tenth. On 3, 0.1.0 stalls.
+SEEDS = (1, 2, 4, 5, 6, 7)
 
 
 def first_start(bench: Bench, apk: Path, device: str = "sim:34") -> float:
@@ -68,6 +70,6 @@ def measure(bench: Bench) -> Iterator[Row]:
     ours, theirs = (statistics.median(own) for own in zip(*starts, strict=True))
     yield Row("Command to first step", ours, "the baseline", theirs, "s", at_most=1.1)
     walk = (*PAIR, "--strategy", "random", "--no-confirm", "--steps", STEPS, "--seed")
-    paces = [[pace(release.run(apk, *walk, seed)) for release in (bench, earlier)] for seed in (1, 2)]
+    paces = [[pace(release.run(apk, *walk, seed)) for release in (bench, earlier)] for seed in SEEDS]
     ours, theirs = (statistics.geometric_mean(own) for own in zip(*paces, strict=True))
     yield Row("sim:28 and sim:34", ours, "the baseline", theirs, "steps/s", at_least=0.9)
