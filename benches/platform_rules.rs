@@ -9,7 +9,7 @@ mod common;
 
 use std::process::ExitCode;
 
-use cases::{Build, check, check_install, check_suspended};
+use cases::{Build, check, check_install, check_switching};
 use lockstep::device::sim::{NEWEST, OLDEST};
 
 fn main() -> ExitCode {
@@ -20,8 +20,8 @@ fn main() -> ExitCode {
     for (level, target) in by_level.chain(by_target).filter(|(level, _)| levels.is_empty() || levels.contains(level)) {
         let mut wrong = Vec::from_iter(check_install(level, target));
         let mut checks = 1;
-        let builds = [Build::Broken, Build::Fixed, Build::Bare].map(|build| check(build, level, target));
-        for (cases, failures) in builds.into_iter().chain([check_suspended(Build::Broken, level, target)]) {
+        let builds = [Build::Broken, Build::Bare].map(|build| check_switching(build, level, target));
+        for (cases, failures) in builds.into_iter().chain([check(Build::Fixed, level, target)]) {
             checks += cases;
             wrong.extend(failures);
         }

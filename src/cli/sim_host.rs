@@ -22,9 +22,6 @@ pub struct Args {
     /// The device's folder, to keep its data, screen.rgba and host.log
     #[arg(long)]
     folder: Option<PathBuf>,
-    /// A platform rule to leave out
-    #[arg(long, value_name = "RULE")]
-    suspend: Vec<String>,
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
@@ -40,7 +37,6 @@ pub async fn run(args: Args) -> Result<Exit> {
         folder: &folder,
         target_sdk: args.device.target_sdk,
         conditions: &args.device.conditions,
-        suspended_rules: &args.suspend,
     };
     let mut host = match Host::boot(boot, &options).await {
         Err(DeviceError::Malformed(cause)) => {

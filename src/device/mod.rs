@@ -103,7 +103,7 @@ pub trait Device: Send {
     /// Makes the device hold these items, in place of any given before, and again after each reset that discards data.
     async fn seed_environment(&mut self, items: &[Item]) -> Result<Vec<Refusal>>;
 
-    /// Turns these platform rules off, and all others on, from the next reset. False when the device cannot.
+    /// Turns these platform rules off, and all others on. A reset must follow. False when the device cannot.
     async fn suspend_rules(&mut self, _names: &[String]) -> Result<bool> {
         Ok(false)
     }

@@ -1,5 +1,6 @@
 //! What each case of the `rules` app must do on each level, and a way to find out what it does.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::common::host::Host;
@@ -113,27 +114,29 @@ const BARE: &[Case] = &[
 
 /// Runs every case on one device. Returns how many there were, and a line for each that went wrong.
 pub fn check(build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
-    check_without(&[], build, level, target)
+    check_in_turn(&[&[]], build, level, target)
 }
 
-/// The same with every rule suspended that has a case, so that only those that cannot be are left.
-pub fn check_suspended(build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
+/// The same on one device with every rule, without all that can be suspended, and with every rule again.
+pub fn check_switching(build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
     let rules = BROKEN.iter().chain(BARE).map(|case| case.rule).filter(|rule| !["", "missing-api"].contains(rule));
-    check_without(&rules.collect::<Vec<_>>(), build, level, target)
+    check_in_turn(&[&[], &rules.collect::<Vec<_>>(), &[]], build, level, target)
 }
 
-fn check_without(suspended: &[&str], build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
+/// Each turn has the rules to suspend.
+fn check_in_turn(turns: &[&[&str]], build: Build, level: u32, target: u32) -> (usize, Vec<String>) {
     let (variant, cases) = match build {
         Build::Broken => (None, BROKEN),
         Build::Fixed => (Some("fixed"), BROKEN),
         Build::Bare => (Some("bare"), BARE),
     };
-    let (mut host, greeting) = boot(variant, level, target, suspended);
+    let (mut host, greeting) = boot(variant, level, target);
     assert!(greeting["release"].is_string(), "{greeting}");
     let switchable = greeting["switchable_rules"].as_array().unwrap();
-    assert!(suspended.iter().all(|rule| switchable.contains(&json!(rule))), "{greeting}");
+    assert!(turns.concat().iter().all(|rule| switchable.contains(&json!(rule))), "{greeting}");
     let mut wrong = Vec::new();
-    for case in cases {
+    for (suspended, case) in turns.iter().cartesian_product(cases) {
+        host.ask(json!({"op": "suspend_rules", "names": suspended}));
         let fails = build != Build::Fixed && (case.fails)(level, target) && !suspended.contains(&case.rule);
         let (outcome, rules) = if fails { (case.outcome, vec![case.rule]) } else { ("ok", vec![]) };
         let seen = run(&mut host, case.name);
@@ -142,12 +145,12 @@ fn check_without(suspended: &[&str], build: Build, level: u32, target: u32) -> (
             wrong.push(format!("{build:?} on {level}, target {target}: {name} gave {seen:?}, not {outcome} {rules:?}"));
         }
     }
-    (cases.len(), wrong)
+    (turns.len() * cases.len(), wrong)
 }
 
 /// Whether a receiver with a filter and no `exported` is refused just where it should be.
 pub fn check_install(level: u32, target: u32) -> Option<String> {
-    let (_, greeting) = boot(Some("unexported"), level, target, &[]);
+    let (_, greeting) = boot(Some("unexported"), level, target);
     let refusal = "INSTALL_PARSE_FAILED_MANIFEST_MALFORMED: org.lockstep.rules.Receiver: Targeting S+";
     let right = match greeting["refused"].as_str() {
         Some(cause) => from::<31>(level, target) && cause.contains(refusal) && cause.contains("Set android:exported"),
@@ -157,11 +160,11 @@ pub fn check_install(level: u32, target: u32) -> Option<String> {
 }
 
 /// Every build targets 29, so any other target also tries the device's `target` option.
-fn boot(variant: Option<&str>, level: u32, target: u32, suspended: &[&str]) -> (Host, Value) {
+fn boot(variant: Option<&str>, level: u32, target: u32) -> (Host, Value) {
     let options = ["--target", "29"].into_iter().chain(variant.into_iter().flat_map(|name| ["--variant", name]));
     let apk = test_app("rules", &options.collect::<Vec<_>>());
     let device = if target == 29 { format!("sim:{level}") } else { format!("sim:{level},target={target}") };
-    Host::boot(&apk, &device, &suspended.iter().flat_map(|&rule| ["--suspend", rule]).collect::<Vec<_>>())
+    Host::boot(&apk, &device, &[])
 }
 
 /// The case's outcome, and the names of the rules that were reported.

@@ -4,7 +4,7 @@ mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 
-use cases::{Build, check, check_install, check_suspended};
+use cases::{Build, check, check_install, check_switching};
 
 #[track_caller]
 fn holds(build: Build, level: u32, target: u32) {
@@ -12,9 +12,16 @@ fn holds(build: Build, level: u32, target: u32) {
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
 
+/// Also, with its rule suspended each case works, and then fails again.
+#[track_caller]
+fn holds_and_switches(build: Build, level: u32, target: u32) {
+    let (_, wrong) = check_switching(build, level, target);
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
 #[test]
 fn android_8_lacks_newer_apis_and_refuses_a_translucent_activitys_orientation() {
-    holds(Build::Broken, 26, 36);
+    holds_and_switches(Build::Broken, 26, 36);
 }
 
 #[test]
@@ -39,7 +46,7 @@ fn a_target_in_between_gets_the_rules_up_to_it() {
 
 #[test]
 fn raising_the_target_brings_every_rule_to_the_same_apk() {
-    holds(Build::Broken, 36, 36);
+    holds_and_switches(Build::Broken, 36, 36);
 }
 
 #[test]
@@ -48,16 +55,8 @@ fn the_corrected_twin_is_clean_where_every_rule_applies() {
 }
 
 #[test]
-fn with_its_rule_suspended_each_broken_case_works() {
-    for (level, target) in [(26, 36), (36, 36)] {
-        let (_, wrong) = check_suspended(Build::Broken, level, target);
-        assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
-    }
-}
-
-#[test]
 fn undeclared_permissions_are_refused_and_predictive_back_can_be_chosen() {
-    holds(Build::Bare, 34, 31);
+    holds_and_switches(Build::Bare, 34, 31);
 }
 
 #[test]

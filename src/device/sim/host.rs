@@ -38,7 +38,6 @@ pub struct Boot<'a> {
     pub folder: &'a Path,
     pub target_sdk: Option<u32>,
     pub conditions: &'a Conditions,
-    pub suspended_rules: &'a [String],
 }
 
 pub struct Host {
@@ -114,7 +113,6 @@ impl Host {
             "api_versions": api_versions.as_deref().map(Path::to_string_lossy),
             "permissions": options.permissions,
             "authority": proxy.as_ref().map(Proxy::certificate),
-            "suspended_rules": boot.suspended_rules,
             "conditions": boot.conditions,
         });
         let requests = child.stdin.take().context("the JVM has no input")?;
@@ -180,6 +178,10 @@ impl Host {
 
     pub async fn seed_environment(&mut self, items: &[Item]) -> Result<()> {
         self.request(&json!({"op": "seed_environment", "items": items})).await.map(drop)
+    }
+
+    pub async fn suspend_rules(&mut self, names: &[String]) -> Result<()> {
+        self.request(&json!({"op": "suspend_rules", "names": names})).await.map(drop)
     }
 
     /// The requests since the last call that may have changed something.

@@ -42,12 +42,10 @@ pub struct SimDevice {
     conditions: Conditions,
     items: Vec<Item>,
     suspended_rules: Vec<String>,
-    /// What `suspended_rules` becomes at the next reset.
-    rules_to_suspend: Vec<String>,
     app: Option<App>,
     /// Absent until an app is installed, and after a host had to exit to end its app.
     host: Option<Host>,
-    /// The last host that had every rule, with its build. An upgrade or a rule's trial soon needs it again.
+    /// The host of the last build, with that build. An upgrade soon needs it again.
     parked: Option<(String, Host)>,
     folder: DeviceFolder,
 }
@@ -73,7 +71,6 @@ impl SimDevice {
             conditions: Conditions::default(),
             items: Vec::new(),
             suspended_rules: Vec::new(),
-            rules_to_suspend: Vec::new(),
             app: None,
             host: None,
             parked: None,
@@ -87,35 +84,34 @@ impl SimDevice {
             None => {
                 let app = self.app.as_ref().ok_or_else(|| DeviceError::Refused("no app is installed".into()))?;
                 let (api, folder, target_sdk) = (self.info.api, self.folder.path(), self.target_sdk);
-                let (conditions, suspended_rules) = (&self.conditions, &self.suspended_rules);
-                let boot = Boot { api, app, folder, target_sdk, conditions, suspended_rules };
+                let boot = Boot { api, app, folder, target_sdk, conditions: &self.conditions };
                 let mut host = Host::boot(boot, &self.options).await?;
-                host.seed_environment(&self.items).await?;
+                self.bring_up_to_date(&mut host).await?;
                 host
             }
         };
         Ok(self.host.insert(host))
     }
 
-    /// A host runs one build under one set of rules, since those hook the framework as it loads.
-    async fn switch_to(&mut self, app: App, suspended_rules: Vec<String>) -> Result<()> {
+    async fn bring_up_to_date(&mut self, host: &mut Host) -> Result<()> {
+        host.seed_environment(&self.items).await?;
+        host.suspend_rules(&self.suspended_rules).await
+    }
+
+    /// A host runs one build.
+    async fn switch_to(&mut self, app: App) -> Result<()> {
         if self.host.is_some() {
             self.tell(json!({"op": "stop"})).await?;
         }
-        let returning = self.parked.take_if(|(build, _)| *build == app.build && suspended_rules.is_empty());
-        let earlier_build = self.app.replace(app).map(|app| app.build);
-        let had_every_rule = std::mem::replace(&mut self.suspended_rules, suspended_rules).is_empty();
-        let unwanted = match earlier_build.zip(self.host.take()) {
-            Some(leaving) if had_every_rule => self.parked.replace(leaving),
-            leaving => leaving,
-        };
-        if let Some((_, host)) = unwanted {
+        let returning = self.parked.take_if(|(build, _)| *build == app.build);
+        let leaving = self.app.replace(app).map(|app| app.build).zip(self.host.take());
+        if let Some((_, host)) = leaving.and_then(|leaving| self.parked.replace(leaving)) {
             host.shut_down().await;
         }
         if let Some((_, mut host)) = returning {
             host.request(&json!({"op": "configure", "conditions": self.conditions})).await?;
             host.request(&json!({"op": "resume"})).await?;
-            host.seed_environment(&self.items).await?;
+            self.bring_up_to_date(&mut host).await?;
             self.host = Some(host);
         }
         Ok(())
@@ -183,7 +179,7 @@ impl Device for SimDevice {
             if self.host.is_some() {
                 self.reset(data).await?;
             }
-            self.switch_to(app.clone(), self.rules_to_suspend.clone()).await?;
+            self.switch_to(app.clone()).await?;
         }
         self.reset(data).await?;
         if let Some(model) = self.host().await?.greeting["model"].as_str().map(String::from) {
@@ -193,9 +189,6 @@ impl Device for SimDevice {
     }
 
     async fn reset(&mut self, data: Data) -> Result<()> {
-        if let Some(app) = self.app.clone().filter(|_| self.suspended_rules != self.rules_to_suspend) {
-            self.switch_to(app, self.rules_to_suspend.clone()).await?;
-        }
         // Only clearing sets the clock back, as a new host does.
         if data == Data::Discard && self.host.as_mut().is_some_and(Host::needs_restart) {
             self.close().await?;
@@ -225,7 +218,10 @@ impl Device for SimDevice {
                 return Ok(false);
             }
         }
-        self.rules_to_suspend = names.to_vec();
+        self.suspended_rules = names.to_vec();
+        if let Some(host) = &mut self.host {
+            host.suspend_rules(names).await?;
+        }
         Ok(true)
     }
 

@@ -91,8 +91,7 @@ impl Simulated {
             Some(host) => host,
             None => {
                 let Simulated { api, app, conditions, folder, .. } = self;
-                let boot =
-                    Boot { api: *api, app, folder: folder.path(), target_sdk: None, conditions, suspended_rules: &[] };
+                let boot = Boot { api: *api, app, folder: folder.path(), target_sdk: None, conditions };
                 let notify = Arc::new(drop);
                 let options = Options { permissions: Permissions::Ask, confined: true, uplink: None, notify };
                 let mut host = Host::boot(boot, &options).await?;

@@ -59,6 +59,10 @@ public final class AppLoader extends ClassLoader {
     }
   }
 
+  public boolean loads(AppCode other) {
+    return code == other;
+  }
+
   public void revive() {
     setOnBridge("killed", false);
   }

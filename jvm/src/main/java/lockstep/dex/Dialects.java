@@ -38,21 +38,22 @@ public final class Dialects {
     pattern =
         Pattern.compile(
             icu == null ? source : icu.forJdk(), flags | Pattern.UNICODE_CHARACTER_CLASS);
-    if ((flags & UNSUPPORTED_FLAGS) != 0) {
-      Guards.onPatternRefused.accept(
-          new IllegalArgumentException("Unsupported flags: " + (flags & UNSUPPORTED_FLAGS)));
-    }
-    if (icu != null && icu.refusal() != null) {
-      Guards.onPatternRefused.accept(icu.refusal());
-    }
     // Apps build further patterns from what these tell, so they must be the app's own.
     Reflect.set(pattern, "pattern", source);
     Reflect.set(pattern, "flags", flags);
     Reflect.set(pattern, "flags0", flags);
-    if (COMPILED.size() >= MOST_CACHED) {
-      COMPILED.clear();
+    // A pattern that Android refuses is not kept, since the rule may be off only for now.
+    if ((flags & UNSUPPORTED_FLAGS) != 0) {
+      Guards.onPatternRefused.accept(
+          new IllegalArgumentException("Unsupported flags: " + (flags & UNSUPPORTED_FLAGS)));
+    } else if (icu != null && icu.refusal() != null) {
+      Guards.onPatternRefused.accept(icu.refusal());
+    } else {
+      if (COMPILED.size() >= MOST_CACHED) {
+        COMPILED.clear();
+      }
+      COMPILED.put(key, pattern);
     }
-    COMPILED.put(key, pattern);
     return pattern;
   }
 }

@@ -21,7 +21,6 @@ public record Boot(
     Path apiVersions,
     Permissions.Policy permissions,
     String authority,
-    List<String> suspendedRules,
     Conditions conditions) {
 
   static Boot from(JsonObject json) {
@@ -37,9 +36,6 @@ public record Boot(
         path(json.get("api_versions")),
         Permissions.Policy.valueOf(json.get("permissions").getAsString().toUpperCase(Locale.ROOT)),
         json.get("authority").isJsonNull() ? null : json.get("authority").getAsString(),
-        json.getAsJsonArray("suspended_rules").asList().stream()
-            .map(JsonElement::getAsString)
-            .toList(),
         Conditions.from(json.get("conditions")));
   }
 

@@ -4,9 +4,11 @@ import android.content.Intent;
 import android.graphics.Rect;
 import com.google.gson.JsonObject;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Supplier;
 import lockstep.dex.AppCode;
 import lockstep.dex.Dialects;
+import lockstep.dex.Guards;
 import lockstep.sim.link.Channel;
 import lockstep.sim.link.FrameworkLoader;
 import lockstep.sim.link.Preloader;
@@ -58,10 +60,7 @@ final class Device {
 
   Device(Boot boot, Channel channel, Runnable onUnkillable) throws IOException {
     this.boot = boot;
-    Supplier<AppCode> code =
-        Preloader.meanwhile(
-            () -> new AppCode(boot.apks(), boot.framework(), boot.api(), boot.apiVersions()),
-            AppCode::warmUp);
+    Supplier<AppCode> code = Preloader.meanwhile(() -> codeOf(boot), AppCode::warmUp);
     Framework.link(boot);
 
     // Hooks are registered here, before the classes that they change are loaded.
@@ -83,8 +82,7 @@ final class Device {
     Themes.register();
     StrictModes.register();
     Dialects.refusesIndexZero = Math.min(boot.api(), boot.targetSdk()) >= 35;
-    rules =
-        new PlatformRules(boot.api(), boot.targetSdk(), boot.framework(), boot.suspendedRules());
+    rules = new PlatformRules(boot.api(), boot.targetSdk(), boot.framework());
 
     FrameworkLoader framework = (FrameworkLoader) getClass().getClassLoader();
     preloader = new Preloader(framework, boot.classLists(), boot.folder().resolve("classes"));
@@ -101,6 +99,10 @@ final class Device {
           rules.enforce(system, network);
         });
     system.setCode(code.get());
+  }
+
+  private static AppCode codeOf(Boot boot) throws IOException {
+    return new AppCode(boot.apks(), boot.framework(), boot.api(), boot.apiVersions());
   }
 
   /** Runs something that reaches the app's code, and deals with the process's end if that comes. */
@@ -168,6 +170,16 @@ final class Device {
     stop();
     system.clearData();
     Clock.restart();
+  }
+
+  void suspendRules(List<String> names) throws IOException {
+    stop();
+    boolean hadApacheHttp = Guards.hasApacheHttp;
+    rules.suspend(names);
+    // Which classes exist is settled as the app's code is linked.
+    if (Guards.hasApacheHttp != hadApacheHttp) {
+      system.setCode(codeOf(boot));
+    }
   }
 
   /** After another host has used the folder. */

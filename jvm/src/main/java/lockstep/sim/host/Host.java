@@ -59,7 +59,7 @@ public final class Host {
     return greeting;
   }
 
-  private JsonObject handle(JsonObject json) {
+  private JsonObject handle(JsonObject json) throws IOException {
     String op = json.get("op").getAsString();
     switch (op) {
       case "start" -> device.start(intent(json.getAsJsonObject("intent")));
@@ -76,6 +76,11 @@ public final class Host {
       case "custom_action" ->
           device.act(() -> device.input.customAction(point(json), json.get("label").getAsString()));
       case "stop" -> device.stop();
+      case "suspend_rules" ->
+          device.suspendRules(
+              json.getAsJsonArray("names").asList().stream()
+                  .map(JsonElement::getAsString)
+                  .toList());
       case "resume" -> device.resume();
       case "clear" -> device.clear();
       case "tap", "long_tap" ->

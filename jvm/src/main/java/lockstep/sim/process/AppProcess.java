@@ -157,7 +157,7 @@ public final class AppProcess {
     threads.limitThoseStartedFromHere();
     Limits.processStarted(code::hasNativeLibraries);
     loader =
-        spareLoader != null
+        spareLoader != null && spareLoader.loads(code)
             ? spareLoader
             : code.newLoader(getClass().getClassLoader(), new CallsFromApp());
     loader.revive();

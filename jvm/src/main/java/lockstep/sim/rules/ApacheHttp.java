@@ -15,10 +15,12 @@ final class ApacheHttp extends Rule {
   }
 
   @Override
-  void enforce() {
+  void switched() {
     Guards.hasApacheHttp =
-        app.components("uses-library")
-            .anyMatch(library -> "org.apache.http.legacy".equals(library.get(android.R.attr.name)));
+        !isInForce()
+            || app.components("uses-library")
+                .anyMatch(
+                    library -> "org.apache.http.legacy".equals(library.get(android.R.attr.name)));
   }
 
   @Override

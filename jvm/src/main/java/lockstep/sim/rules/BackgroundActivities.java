@@ -18,7 +18,7 @@ final class BackgroundActivities extends Rule {
 
   @Override
   void enforce() {
-    app.system.activities().dropStartsWhen(this::drops);
+    app.system.activities().dropStartsWhen(() -> isInForce() && drops());
   }
 
   /** Whether the app may start an activity whatever led up to it. */

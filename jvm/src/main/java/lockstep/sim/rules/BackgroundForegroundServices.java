@@ -24,7 +24,7 @@ final class BackgroundForegroundServices extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "startService");
+    intercept(this::check, "startService");
   }
 
   private Object check(Call call) throws Throwable {

@@ -21,7 +21,7 @@ final class BackgroundServices extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "startService");
+    intercept(this::check, "startService");
   }
 
   private Object check(Call call) throws Throwable {

@@ -5,7 +5,6 @@ import android.os.Build;
 import java.util.List;
 import java.util.Map;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 
 /** As BluetoothAdapter's RequiresPermission annotations say, for a phone whose radio is on. */
 final class BluetoothPermissions extends Rule {
@@ -46,7 +45,7 @@ final class BluetoothPermissions extends Rule {
         (permission, methods) ->
             methods.forEach(
                 method ->
-                    Hooks.on(
+                    on(
                         "android.bluetooth.BluetoothAdapter",
                         method,
                         call -> require(permission, call))));
@@ -54,14 +53,12 @@ final class BluetoothPermissions extends Rule {
 
   @Override
   void enforce() {
-    app.system
-        .binders()
-        .intercept(
-            call ->
-                app.reaches(31) && REQUEST_ENABLE.equals(call.arg(Intent.class).getAction())
-                    ? require("BLUETOOTH_CONNECT", call)
-                    : call.proceed(),
-            "startActivity");
+    intercept(
+        call ->
+            app.reaches(31) && REQUEST_ENABLE.equals(call.arg(Intent.class).getAction())
+                ? require("BLUETOOTH_CONNECT", call)
+                : call.proceed(),
+        "startActivity");
   }
 
   private Object require(String newer, Call call) throws Throwable {

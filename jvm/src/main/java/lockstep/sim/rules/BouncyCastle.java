@@ -36,7 +36,7 @@ final class BouncyCastle extends Rule {
   void enforce() {
     Guards.onBouncyCastle =
         service -> {
-          if (WITHDRAWN.matcher(service).matches()) {
+          if (isInForce() && WITHDRAWN.matcher(service).matches()) {
             report();
             throw Reflect.rethrow(
                 new NoSuchAlgorithmException(

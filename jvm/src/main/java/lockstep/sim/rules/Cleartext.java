@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.link.Reflect;
 import lockstep.sim.process.Clock;
 
@@ -29,14 +28,14 @@ final class Cleartext extends Rule {
 
   @Override
   void hook() {
-    Hooks.on(
+    on(
         "android.security.net.config.NetworkSecurityConfigProvider",
         "install",
         call -> {
           config = new ApplicationConfig(new ManifestConfigSource(call.<Context>arg(0)));
           return null;
         });
-    Hooks.on(
+    on(
         "android.security.NetworkSecurityPolicy",
         "isCleartextTrafficPermitted",
         call -> permits(call.arg(String.class)));
@@ -44,10 +43,10 @@ final class Cleartext extends Rule {
 
   @Override
   void enforce() {
-    app.network.trustTheSystemFor(this::trustsTheSystem);
+    app.network.trustTheSystemFor(host -> !isInForce() || trustsTheSystem(host));
     app.network.check(
         host -> {
-          if (isInPlainHttp() && !permits(host)) {
+          if (isInForce() && isInPlainHttp() && !permits(host)) {
             throw Reflect.rethrow(
                 new IOException("Cleartext HTTP traffic to " + host + " not permitted"));
           }

@@ -18,7 +18,7 @@ final class CloseSystemDialogs extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "broadcastIntentWithFeature");
+    intercept(this::check, "broadcastIntentWithFeature");
   }
 
   private Object check(Call call) throws Throwable {

@@ -55,14 +55,19 @@ final class CompatChanges {
     }
   }
 
-  void disable(long id) {
-    disabled.add(id);
-  }
-
   void enforce(SystemServer system) {
     system.setDisabledCompatChanges(
-        disabled.stream().mapToLong(Long::longValue).sorted().toArray());
+        () -> disabled.stream().mapToLong(Long::longValue).sorted().toArray());
     system.binders().serve(this::answer, "IPlatformCompat");
+  }
+
+  /** From the app's next process on. */
+  void set(long id, boolean isEnabled) {
+    if (isEnabled) {
+      disabled.remove(id);
+    } else {
+      disabled.add(id);
+    }
   }
 
   private Object answer(Call call) {

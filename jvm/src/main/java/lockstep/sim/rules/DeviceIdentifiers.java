@@ -2,7 +2,6 @@ package lockstep.sim.rules;
 
 import java.util.List;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.process.AppProcess;
 
 /** As in TelephonyPermissions.checkCallingOrSelfReadDeviceIdentifiers. */
@@ -21,9 +20,9 @@ final class DeviceIdentifiers extends Rule {
   void hook() {
     for (String method :
         List.of("getDeviceId", "getImei", "getMeid", "getSimSerialNumber", "getSubscriberId")) {
-      Hooks.on("android.telephony.TelephonyManager", method, this::deny);
+      on("android.telephony.TelephonyManager", method, this::deny);
     }
-    Hooks.on("android.os.Build", "getSerial", this::deny);
+    on("android.os.Build", "getSerial", this::deny);
   }
 
   private Object deny(Call call) {

@@ -4,7 +4,6 @@ import android.app.Activity;
 import android.graphics.Rect;
 import android.view.View;
 import android.view.ViewGroup;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.link.Reflect;
 
 /**
@@ -58,7 +57,7 @@ final class EdgeToEdge extends Rule {
   }
 
   @Override
-  void suspend(CompatChanges changes) {
-    Hooks.answer("com.android.internal.policy.PhoneWindow", "isEdgeToEdgeEnforced", false);
+  void hook() {
+    answerWhileSuspended("com.android.internal.policy.PhoneWindow", "isEdgeToEdgeEnforced", false);
   }
 }

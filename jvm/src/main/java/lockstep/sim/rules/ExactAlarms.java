@@ -20,8 +20,8 @@ final class ExactAlarms extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "set");
-    app.system.binders().intercept(call -> isAllowed(), "canScheduleExactAlarms");
+    intercept(this::check, "set");
+    intercept(call -> isAllowed(), "canScheduleExactAlarms");
   }
 
   private boolean isAllowed() {

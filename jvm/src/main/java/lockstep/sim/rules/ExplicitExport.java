@@ -14,6 +14,11 @@ final class ExplicitExport extends Rule {
   }
 
   @Override
+  boolean isSwitchable() {
+    return false;
+  }
+
+  @Override
   void enforce() {
     for (ManifestElement component :
         app.components("activity", "activity-alias", "service", "receiver").toList()) {

@@ -1,7 +1,5 @@
 package lockstep.sim.rules;
 
-import lockstep.sim.link.Hooks;
-
 /** StrictMode's own check, which ActivityThread turns on. */
 final class FileUriExposure extends Rule {
 
@@ -16,10 +14,6 @@ final class FileUriExposure extends Rule {
   @Override
   void hook() {
     overhear("android.os.StrictMode", "onFileUriExposed", "exposed beyond app");
-  }
-
-  @Override
-  void suspend(CompatChanges changes) {
-    Hooks.skip("android.os.StrictMode", "onFileUriExposed");
+    answerWhileSuspended("android.os.StrictMode", "onFileUriExposed", null);
   }
 }

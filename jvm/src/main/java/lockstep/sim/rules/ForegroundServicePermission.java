@@ -18,7 +18,7 @@ final class ForegroundServicePermission extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "setServiceForeground");
+    intercept(this::check, "setServiceForeground");
   }
 
   private Object check(Call call) throws Throwable {

@@ -27,8 +27,8 @@ final class ForegroundServicePromise extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::promise, "startService");
-    app.system.binders().intercept(this::keep, "setServiceForeground");
+    intercept(this::promise, "startService");
+    intercept(this::keep, "setServiceForeground");
     app.system.services().onDestroy(service -> crashIfOpen(service, promised.get(service)));
   }
 

@@ -32,7 +32,7 @@ final class ForegroundServiceType extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "setServiceForeground");
+    intercept(this::check, "setServiceForeground");
     app.system.binders().serve(this::checkPermission, "IPermissionChecker");
   }
 

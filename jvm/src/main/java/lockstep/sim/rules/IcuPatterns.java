@@ -19,7 +19,9 @@ final class IcuPatterns extends Rule {
   void enforce() {
     Guards.onPatternRefused =
         refusal -> {
-          throw refuse(refusal);
+          if (isInForce()) {
+            throw refuse(refusal);
+          }
         };
   }
 }

@@ -16,7 +16,7 @@ final class ImplicitBroadcasts extends Rule {
 
   @Override
   void enforce() {
-    app.system.broadcasts().wakeAppOnlyFor(this::isExplicit);
+    app.system.broadcasts().wakeAppOnlyFor(intent -> !isInForce() || isExplicit(intent));
   }
 
   private boolean isExplicit(Intent intent) {

@@ -13,12 +13,14 @@ import lockstep.sim.system.SystemServer;
 final class Installation {
   final SystemServer system;
   final Network network;
+  final CompatChanges compatChanges;
   final InstalledPackage installed;
   final String name;
   final int target;
   private ManifestElement manifest;
 
-  Installation(SystemServer system, Network network) {
+  Installation(SystemServer system, Network network, CompatChanges compatChanges) {
+    this.compatChanges = compatChanges;
     this.network = network;
     this.system = system;
     installed = system.app();

@@ -19,7 +19,9 @@ final class MainThreadNetwork extends Rule {
     app.network.check(
         host -> {
           try {
-            BlockGuard.getThreadPolicy().onNetwork();
+            if (isInForce()) {
+              BlockGuard.getThreadPolicy().onNetwork();
+            }
           } catch (NetworkOnMainThreadException refusal) {
             throw refuse(refusal);
           }

@@ -21,7 +21,7 @@ final class MediaProjectionConsent extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "setServiceForeground");
+    intercept(this::check, "setServiceForeground");
   }
 
   private Object check(Call call) throws Throwable {

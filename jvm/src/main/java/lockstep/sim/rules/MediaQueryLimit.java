@@ -6,7 +6,6 @@ import android.os.Bundle;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 
 /** As in MediaProvider's SQLiteQueryBuilder.enforceStrictToken. */
 final class MediaQueryLimit extends Rule {
@@ -22,7 +21,7 @@ final class MediaQueryLimit extends Rule {
 
   @Override
   void hook() {
-    Hooks.on("android.content.ContentResolver", "query", this::check);
+    on("android.content.ContentResolver", "query", this::check);
   }
 
   private Object check(Call call) throws Throwable {

@@ -20,7 +20,7 @@ final class MutableImplicitIntent extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "getIntentSenderWithFeature");
+    intercept(this::check, "getIntentSenderWithFeature");
   }
 
   private Object check(Call call) throws Throwable {

@@ -37,7 +37,7 @@ final class NonSdkInterfaces extends Rule {
 
   @Override
   void enforce() {
-    Guards.isHidden = this::isHidden;
+    Guards.isHidden = member -> isInForce() && isHidden(member);
   }
 
   private boolean isHidden(Member member) {

@@ -7,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.process.DeviceRoot;
 import lockstep.sim.process.Logcat;
 
@@ -28,15 +27,14 @@ final class NotificationChannels extends Rule {
 
   @Override
   void hook() {
-    Hooks.on(
-        MANAGER, "createNotificationChannel", call -> remember(List.of(call.<Object>arg(0)), call));
-    Hooks.on(MANAGER, "createNotificationChannels", call -> remember(call.arg(0), call));
-    Hooks.on(MANAGER, "notify", call -> hasChannel(call) ? call.proceed() : null);
+    on(MANAGER, "createNotificationChannel", call -> remember(List.of(call.<Object>arg(0)), call));
+    on(MANAGER, "createNotificationChannels", call -> remember(call.arg(0), call));
+    on(MANAGER, "notify", call -> hasChannel(call) ? call.proceed() : null);
   }
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::checkForeground, "setServiceForeground");
+    intercept(this::checkForeground, "setServiceForeground");
   }
 
   /**

@@ -7,7 +7,6 @@ import android.content.Context;
 import android.content.Intent;
 import java.util.List;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 
 /** As in NotificationManagerService and PermissionPolicyService. */
 final class NotificationPermission extends Rule {
@@ -20,6 +19,9 @@ final class NotificationPermission extends Rule {
   /** The process that has made a channel. */
   private volatile int withChannel;
 
+  /** Android adds the permission to an older app that does not declare it. */
+  private boolean isImplied;
+
   NotificationPermission() {
     super(
         "notification-permission",
@@ -30,10 +32,10 @@ final class NotificationPermission extends Rule {
 
   @Override
   void hook() {
-    Hooks.on(MANAGER, "areNotificationsEnabled", call -> isAllowed());
-    Hooks.on(MANAGER, "notify", call -> isExempt(call) || isAllowed() ? call.proceed() : null);
+    on(MANAGER, "areNotificationsEnabled", call -> isAllowed());
+    on(MANAGER, "notify", call -> isExempt(call) || isAllowed() ? call.proceed() : null);
     for (String method : List.of("createNotificationChannel", "createNotificationChannels")) {
-      Hooks.on(
+      on(
           MANAGER,
           method,
           call -> {
@@ -46,10 +48,17 @@ final class NotificationPermission extends Rule {
   @Override
   void enforce() {
     if (app.target < ASKS_ITSELF) {
-      if (!app.declares(PERMISSION)) {
-        app.installed.requestedPermissions.add(PERMISSION);
-      }
-      app.system.binders().intercept(this::askForApp, "activityResumed");
+      isImplied = !app.declares(PERMISSION);
+      intercept(this::askForApp, "activityResumed");
+    }
+  }
+
+  @Override
+  void switched() {
+    if (isImplied && isInForce()) {
+      app.installed.requestedPermissions.add(PERMISSION);
+    } else if (isImplied) {
+      app.installed.requestedPermissions.remove(PERMISSION);
     }
   }
 

@@ -16,7 +16,7 @@ final class NotificationTrampolines extends Rule {
 
   @Override
   void enforce() {
-    app.system.activities().dropStartsWhen(this::drops);
+    app.system.activities().dropStartsWhen(() -> isInForce() && drops());
   }
 
   private boolean drops() {

@@ -28,7 +28,7 @@ final class OverlayType extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "addToDisplay", "addToDisplayAsUser");
+    intercept(this::check, "addToDisplay", "addToDisplayAsUser");
   }
 
   private Object check(Call call) throws Throwable {

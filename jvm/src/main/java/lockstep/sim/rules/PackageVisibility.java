@@ -51,18 +51,16 @@ final class PackageVisibility extends Rule {
               || app.manifest().children("queries").anyMatch(queries -> names(queries, other));
       (seen ? visible : hidden).add(other.name());
     }
-    app.system
-        .binders()
-        .intercept(
-            this::filter,
-            "getPackageInfo",
-            "getApplicationInfo",
-            "getActivityInfo",
-            "getInstalledPackages",
-            "getInstalledApplications",
-            "queryIntentActivities",
-            "queryIntentActivityOptions");
-    app.system.binders().intercept(this::resolve, "resolveIntent");
+    intercept(
+        this::filter,
+        "getPackageInfo",
+        "getApplicationInfo",
+        "getActivityInfo",
+        "getInstalledPackages",
+        "getInstalledApplications",
+        "queryIntentActivities",
+        "queryIntentActivityOptions");
+    intercept(this::resolve, "resolveIntent");
   }
 
   private static boolean names(ManifestElement queries, InstalledPackage other) {

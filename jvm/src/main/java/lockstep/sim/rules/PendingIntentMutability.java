@@ -20,7 +20,7 @@ final class PendingIntentMutability extends Rule {
   }
 
   @Override
-  void suspend(CompatChanges changes) {
-    changes.disable(CHANGE);
+  void switched() {
+    app.compatChanges.set(CHANGE, isInForce());
   }
 }

@@ -1,7 +1,6 @@
 package lockstep.sim.rules;
 
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.process.AppProcess;
 
 /** As TelephonyManager's documentation gives each method's permission by target. */
@@ -21,16 +20,16 @@ final class PhoneStatePermissions extends Rule {
 
   @Override
   void hook() {
-    Hooks.on(
+    on(
         MANAGER,
         "getNetworkType",
         call -> require(call, "READ_PHONE_STATE", "READ_BASIC_PHONE_STATE"));
-    Hooks.on(MANAGER, "getLine1Number", call -> require(call, "READ_PHONE_NUMBERS", "READ_SMS"));
-    Hooks.on(
+    on(MANAGER, "getLine1Number", call -> require(call, "READ_PHONE_NUMBERS", "READ_SMS"));
+    on(
         MANAGER,
         "getCallState",
         call -> app.reaches(31) ? require(call, "READ_PHONE_STATE") : call.proceed());
-    Hooks.on(
+    on(
         MANAGER,
         "listen",
         call ->

@@ -20,8 +20,7 @@ public final class PlatformRules {
   private final CompatChanges compatChanges;
 
   /** Registers hooks, so it must be made before the framework starts. */
-  public PlatformRules(int level, int target, Path frameworkJar, List<String> suspended)
-      throws IOException {
+  public PlatformRules(int level, int target, Path frameworkJar) throws IOException {
     compatChanges = new CompatChanges(frameworkJar, Math.min(level, target));
     // Of two rules that intercept one call, the later is asked first.
     List<Rule> all =
@@ -71,16 +70,14 @@ public final class PlatformRules {
             new ForegroundServicePermission());
     switchable = all.stream().filter(Rule::isSwitchable).map(rule -> rule.name).toList();
     for (Rule rule : all) {
-      if (rule.range.includes(level, target) && suspended.contains(rule.name)) {
-        rule.suspend(compatChanges);
-      } else if (rule.range.includes(level, target)) {
+      if (rule.range.includes(level, target)) {
         rules.add(rule);
         rule.hook();
       }
     }
   }
 
-  /** The names of the rules that a boot can leave out. */
+  /** The names of the rules that can be suspended. */
   public List<String> switchable() {
     return switchable;
   }
@@ -88,12 +85,22 @@ public final class PlatformRules {
   /** Throws {@link InstallRefused} if this level would not install the app. */
   public void enforce(SystemServer system, Network network) {
     compatChanges.enforce(system);
-    Installation app = new Installation(system, network);
+    Installation app = new Installation(system, network, compatChanges);
     for (Rule rule : rules) {
       rule.app = app;
       rule.enforce();
+      rule.switched();
     }
     system.process().onCrash(this::inspect);
+  }
+
+  /** Turns these rules off, and all others on. The app must not be running. */
+  public void suspend(List<String> names) {
+    rules.forEach(rule -> rule.setInForce(!names.contains(rule.name)));
+  }
+
+  private Stream<Rule> inForce() {
+    return rules.stream().filter(Rule::isInForce);
   }
 
   /** Looks at the settled screen for what a rule changed without any call being refused. */
@@ -104,13 +111,13 @@ public final class PlatformRules {
             ? null
             : process.getActivity(system.stack().top().token());
     if (top != null) {
-      rules.forEach(rule -> rule.inspect(top));
+      inForce().forEach(rule -> rule.inspect(top));
     }
   }
 
   private void inspect(Throwable fatal) {
     Stream.iterate(fatal, Objects::nonNull, Throwable::getCause)
         .limit(LONGEST_CHAIN)
-        .forEach(link -> rules.forEach(rule -> rule.inspect(link)));
+        .forEach(link -> inForce().forEach(rule -> rule.inspect(link)));
   }
 }

@@ -5,7 +5,6 @@ import android.content.pm.ApplicationInfo;
 import android.os.Build;
 import java.util.List;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.link.Reflect;
 
 /** Sets the flags that ParsingPackageUtils would. ViewRootImpl then routes the key by itself. */
@@ -30,18 +29,19 @@ final class PredictiveBack extends Rule {
   @Override
   void hook() {
     // The system's own callback, under its name on level 33 and its later one.
-    Hooks.on("android.app.Activity", "navigateBack", this::noticeBypass);
-    Hooks.on("android.app.Activity", "onBackInvoked", this::noticeBypass);
+    on("android.app.Activity", "navigateBack", this::noticeBypass);
+    on("android.app.Activity", "onBackInvoked", this::noticeBypass);
   }
 
   @Override
-  void enforce() {
+  void switched() {
     boolean byDefault = Math.min(Build.VERSION.SDK_INT, app.target) >= BY_DEFAULT;
     List<String> stated = app.manifest().values("application", ATTRIBUTE);
     if (stated.isEmpty() ? byDefault : stated.contains("true")) {
-      app.installed.application.privateFlagsExt |=
-          Reflect.<Integer>get(
-              ApplicationInfo.class, "PRIVATE_FLAG_EXT_ENABLE_ON_BACK_INVOKED_CALLBACK");
+      ApplicationInfo info = app.installed.application;
+      int flag =
+          Reflect.get(ApplicationInfo.class, "PRIVATE_FLAG_EXT_ENABLE_ON_BACK_INVOKED_CALLBACK");
+      info.privateFlagsExt = withFlag(info.privateFlagsExt, flag);
     }
     if (Build.VERSION.SDK_INT >= PER_ACTIVITY) {
       app.components("activity")
@@ -57,9 +57,13 @@ final class PredictiveBack extends Rule {
     String name = app.className(declared);
     for (var activity : app.installed.activities) {
       if (name.equals(activity.info().name) || name.equals(activity.info().targetActivity)) {
-        activity.info().privateFlags |= flag;
+        activity.info().privateFlags = withFlag(activity.info().privateFlags, flag);
       }
     }
+  }
+
+  private int withFlag(int flags, int flag) {
+    return isInForce() ? flags | flag : flags & ~flag;
   }
 
   private Object noticeBypass(Call call) throws Throwable {

@@ -32,7 +32,7 @@ final class ReceiverExport extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "registerReceiverWithFeature");
+    intercept(this::check, "registerReceiverWithFeature");
   }
 
   private Object check(Call call) throws Throwable {

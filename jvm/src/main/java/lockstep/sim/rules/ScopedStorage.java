@@ -3,7 +3,6 @@ package lockstep.sim.rules;
 import android.os.Build;
 import java.io.File;
 import lockstep.dex.Guards;
-import lockstep.sim.link.Hooks;
 
 /** What the app is told about its storage, and where in shared storage it can write by path. */
 final class ScopedStorage extends Rule {
@@ -21,12 +20,13 @@ final class ScopedStorage extends Rule {
 
   @Override
   void hook() {
-    Hooks.on("android.os.Environment", "isExternalStorageLegacy", call -> !isScoped());
+    on("android.os.Environment", "isExternalStorageLegacy", call -> !isScoped());
+    answerWhileSuspended("android.os.Environment", "isExternalStorageLegacy", true);
   }
 
   @Override
   void enforce() {
-    Guards.WRITE_REFUSALS.add(this::refuses);
+    Guards.WRITE_REFUSALS.add(file -> isInForce() && refuses(file));
   }
 
   private boolean refuses(File file) {
@@ -42,10 +42,5 @@ final class ScopedStorage extends Rule {
       report();
     }
     return !app.hasLegacyStorage();
-  }
-
-  @Override
-  void suspend(CompatChanges changes) {
-    Hooks.answer("android.os.Environment", "isExternalStorageLegacy", true);
   }
 }

@@ -5,7 +5,6 @@ import android.hardware.Sensor;
 import android.hardware.SensorManager;
 import java.util.Set;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 
 /** As in SystemSensorManager.enableSensor. A build that is not debuggable is only slowed down. */
 final class SensorRate extends Rule {
@@ -24,7 +23,7 @@ final class SensorRate extends Rule {
 
   @Override
   void hook() {
-    Hooks.on("android.hardware.SensorManager", "registerListener", this::check);
+    on("android.hardware.SensorManager", "registerListener", this::check);
   }
 
   private Object check(Call call) throws Throwable {

@@ -18,7 +18,7 @@ final class ShortcutBroadcast extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "broadcastIntent", "broadcastIntentWithFeature");
+    intercept(this::check, "broadcastIntent", "broadcastIntentWithFeature");
   }
 
   private Object check(Call call) throws Throwable {

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import lockstep.dex.Limit;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.process.Limits;
 
 /**
@@ -36,7 +35,7 @@ final class SqliteVersion extends Rule {
 
   @Override
   void hook() {
-    Hooks.on("android.database.sqlite.SQLiteConnection", "nativePrepareStatement", this::check);
+    on("android.database.sqlite.SQLiteConnection", "nativePrepareStatement", this::check);
   }
 
   private static int version() {

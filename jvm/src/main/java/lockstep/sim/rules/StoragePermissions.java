@@ -15,7 +15,7 @@ final class StoragePermissions extends Rule {
 
   @Override
   void enforce() {
-    app.system.permissions().denyWithoutAsking(this::denies);
+    app.system.permissions().denyWithoutAsking(permission -> isInForce() && denies(permission));
   }
 
   private boolean denies(String permission) {

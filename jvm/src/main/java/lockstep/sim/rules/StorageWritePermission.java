@@ -18,7 +18,7 @@ final class StorageWritePermission extends Rule {
 
   @Override
   void enforce() {
-    Guards.WRITE_REFUSALS.add(this::refuses);
+    Guards.WRITE_REFUSALS.add(file -> isInForce() && refuses(file));
   }
 
   private boolean refuses(File file) {

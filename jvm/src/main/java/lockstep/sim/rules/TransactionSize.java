@@ -22,16 +22,14 @@ final class TransactionSize extends Rule {
 
   @Override
   void enforce() {
-    app.system
-        .binders()
-        .intercept(
-            this::check,
-            "activityStopped",
-            "startActivity",
-            "finishActivity",
-            "startService",
-            "broadcastIntent",
-            "broadcastIntentWithFeature");
+    intercept(
+        this::check,
+        "activityStopped",
+        "startActivity",
+        "finishActivity",
+        "startService",
+        "broadcastIntent",
+        "broadcastIntentWithFeature");
   }
 
   private Object check(Call call) throws Throwable {

@@ -5,7 +5,6 @@ import android.content.pm.ActivityInfo;
 import android.content.res.Resources;
 import android.content.res.TypedArray;
 import lockstep.sim.link.Call;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.link.Reflect;
 
 /**
@@ -24,11 +23,12 @@ final class TranslucentOrientation extends Rule {
   @Override
   void hook() {
     overhear("android.app.Activity", "onCreate", "Only fullscreen");
+    answerWhileSuspended("android.content.pm.ActivityInfo", "isTranslucentOrFloating", false);
   }
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "setRequestedOrientation");
+    intercept(this::check, "setRequestedOrientation");
   }
 
   private Object check(Call call) throws Throwable {
@@ -47,10 +47,5 @@ final class TranslucentOrientation extends Rule {
     boolean translucent = ActivityInfo.isTranslucentOrFloating(window);
     window.recycle();
     return translucent;
-  }
-
-  @Override
-  void suspend(CompatChanges changes) {
-    Hooks.answer("android.content.pm.ActivityInfo", "isTranslucentOrFloating", false);
   }
 }

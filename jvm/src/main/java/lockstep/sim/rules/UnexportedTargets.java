@@ -20,7 +20,7 @@ final class UnexportedTargets extends Rule {
 
   @Override
   void enforce() {
-    app.system.binders().intercept(this::check, "startActivity");
+    intercept(this::check, "startActivity");
   }
 
   private Object check(Call call) throws Throwable {

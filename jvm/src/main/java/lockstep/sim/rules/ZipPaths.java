@@ -3,7 +3,6 @@ package lockstep.sim.rules;
 import java.util.List;
 import java.util.zip.ZipException;
 import lockstep.dex.Guards;
-import lockstep.sim.link.Hooks;
 import lockstep.sim.link.Reflect;
 
 /** As in SafeZipPathValidatorCallback. */
@@ -22,7 +21,7 @@ final class ZipPaths extends Rule {
   @Override
   void hook() {
     for (String method : List.of("clearCallback", "setCallback")) {
-      Hooks.on(
+      on(
           "dalvik.system.ZipPathValidator",
           method,
           call -> {
@@ -37,7 +36,7 @@ final class ZipPaths extends Rule {
     Guards.onZipEntry =
         path -> {
           boolean escapes = path.startsWith("/") || List.of(path.split("/")).contains("..");
-          if (escapes && exemptPid != app.system.process().pid()) {
+          if (isInForce() && escapes && exemptPid != app.system.process().pid()) {
             report();
             throw Reflect.rethrow(new ZipException("Invalid zip entry path: " + path));
           }

@@ -44,7 +44,7 @@ final class AppClient {
             .and("config", system.display().configuration())
             .and("coreSettings", new Bundle())
             .and("buildSerial", "unknown")
-            .and("disabledCompatChanges", system.disabledCompatChanges().clone())
+            .and("disabledCompatChanges", system.disabledCompatChanges())
             .and("enabledCompatChanges", new long[0])
             .and("loggableCompatChanges", new long[0]);
     if (SDK >= 30) {

@@ -10,6 +10,7 @@ import com.google.gson.JsonArray;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import lockstep.dex.AppCode;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Hooks;
@@ -53,7 +54,7 @@ public final class SystemServer {
   private SeededEnvironment environment;
   private AppClient client;
   private boolean online;
-  private long[] disabledCompatChanges = {};
+  private Supplier<long[]> disabledCompatChanges;
 
   /** Made before the framework starts. Its parts exist once {@link #install} has run. */
   public SystemServer(AppProcess process) {
@@ -252,12 +253,12 @@ public final class SystemServer {
   }
 
   /** Sets the compat changes that are off for the app. All others are on. */
-  public void setDisabledCompatChanges(long[] ids) {
+  public void setDisabledCompatChanges(Supplier<long[]> ids) {
     disabledCompatChanges = ids;
   }
 
   long[] disabledCompatChanges() {
-    return disabledCompatChanges;
+    return disabledCompatChanges.get();
   }
 
   public InstalledPackage app() {
