@@ -4,6 +4,7 @@ import static lockstep.dex.DexClasses.internalName;
 import static org.objectweb.asm.Type.INT_TYPE;
 import static org.objectweb.asm.Type.LONG_TYPE;
 
+import java.lang.invoke.MethodType;
 import java.util.List;
 import org.jf.dexlib2.Opcode;
 import org.jf.dexlib2.iface.instruction.DualReferenceInstruction;
@@ -88,7 +89,7 @@ final class Decoder {
         yield statement.into(first(), null);
       }
       case CONST_STRING, CONST_STRING_JUMBO -> constant(((StringReference) named()).getString());
-      case CONST_CLASS -> constant(namedType());
+      case CONST_CLASS -> statement.then(classOf(namedType())).into(first(), OBJECT);
       case CONST_METHOD_TYPE -> constant(Constants.of((MethodProtoReference) named()));
       case CONST_METHOD_HANDLE -> constant(Constants.of((MethodHandleReference) named()));
       case RETURN_VOID -> statement.then(Opcodes.RETURN);
@@ -184,6 +185,16 @@ final class Decoder {
 
   private Statement constant(Object value) {
     return statement.then(new LdcInsnNode(value)).into(first(), OBJECT);
+  }
+
+  /** D8 writes {@code int.class} as a constant, which the JVM has only for classes and arrays. */
+  private static AbstractInsnNode classOf(Type type) {
+    if (type.getSort() >= Type.ARRAY) {
+      return new LdcInsnNode(type);
+    }
+    MethodType returning = MethodType.fromMethodDescriptorString("()" + type.getDescriptor(), null);
+    String box = Type.getInternalName(returning.wrap().returnType());
+    return new FieldInsnNode(Opcodes.GETSTATIC, box, "TYPE", "Ljava/lang/Class;");
   }
 
   private static AbstractInsnNode on(int opcode, Type type) {

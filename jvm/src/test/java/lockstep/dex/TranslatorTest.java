@@ -5,15 +5,30 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import javax.tools.ToolProvider;
+import org.jf.dexlib2.DexFileFactory;
+import org.jf.dexlib2.Opcode;
+import org.jf.dexlib2.iface.DexFile;
+import org.jf.dexlib2.iface.instruction.Instruction;
+import org.jf.dexlib2.iface.instruction.formats.Instruction21c;
+import org.jf.dexlib2.iface.reference.FieldReference;
+import org.jf.dexlib2.immutable.instruction.ImmutableInstruction21c;
+import org.jf.dexlib2.immutable.reference.ImmutableTypeReference;
+import org.jf.dexlib2.rewriter.DexRewriter;
+import org.jf.dexlib2.rewriter.Rewriter;
+import org.jf.dexlib2.rewriter.RewriterModule;
+import org.jf.dexlib2.rewriter.Rewriters;
 import org.junit.BeforeClass;
 import org.junit.ClassRule;
 import org.junit.Test;
@@ -70,6 +85,11 @@ public final class TranslatorTest {
           return Sub.count++ + " " + Base.ORDER + single.uses++ + (single == Single.IT);
         }
 
+        public static String primitives() {
+          return Arrays.toString(new Class<?>[] {void.class, boolean.class, byte.class, char.class, short.class,
+              int.class, long.class, float.class, double.class, int[].class});
+        }
+
         public static String once() { new Once(); return "made"; }
 
         public static String tooLong() {
@@ -96,10 +116,58 @@ public final class TranslatorTest {
       "--release", "8", "-Xlint:-options", "-proc:none", "-d", classes.toString(), source
     };
     assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, options));
-    Path apk = FOLDER.getRoot().toPath().resolve("sample.apk");
+    File dex = FOLDER.newFile("classes.dex");
     com.android.dx.command.dexer.Main.main(
-        new String[] {"--no-optimize", "--output=" + apk, classes.toString()});
+        new String[] {"--no-optimize", "--output=" + dex, classes.toString()});
+    DexFileFactory.writeDexFile(dex.getPath(), asD8Writes(DexFileFactory.loadDexFile(dex, null)));
+    Path apk = FOLDER.getRoot().toPath().resolve("sample.apk");
+    try (var archive = FileSystems.newFileSystem(apk, Map.of("create", true))) {
+      Files.copy(dex.toPath(), archive.getPath("classes.dex"));
+    }
     code = new AppCode(List.of(apk), apk, 35, null);
+  }
+
+  /** Where dx reads {@code Integer.TYPE}, D8 has a constant. */
+  private static DexFile asD8Writes(DexFile dex) {
+    var primitives =
+        Map.of(
+            "Void",
+            "V",
+            "Boolean",
+            "Z",
+            "Byte",
+            "B",
+            "Character",
+            "C",
+            "Short",
+            "S",
+            "Integer",
+            "I",
+            "Long",
+            "J",
+            "Float",
+            "F",
+            "Double",
+            "D");
+    Rewriter<Instruction> toConstant =
+        instruction -> {
+          if (instruction instanceof Instruction21c read
+              && read.getReference() instanceof FieldReference field
+              && field.getName().equals("TYPE")) {
+            String box = field.getDefiningClass().replaceAll(".*/|;", "");
+            var type = new ImmutableTypeReference(primitives.get(box));
+            return new ImmutableInstruction21c(Opcode.CONST_CLASS, read.getRegisterA(), type);
+          }
+          return instruction;
+        };
+    var module =
+        new RewriterModule() {
+          @Override
+          public Rewriter<Instruction> getInstructionRewriter(Rewriters rewriters) {
+            return toConstant;
+          }
+        };
+    return new DexRewriter(module).getDexFileRewriter().rewrite(dex);
   }
 
   private static AppLoader newLoader() {
@@ -127,7 +195,8 @@ public final class TranslatorTest {
     for (int process = 0; process < 3; process++) {
       try (var original = new URLClassLoader(new URL[] {classes.toUri().toURL()}, null)) {
         for (String method :
-            List.of("numbers", "locks", "reflection", "statics", "statics", "tooLong")) {
+            List.of(
+                "numbers", "locks", "reflection", "statics", "statics", "primitives", "tooLong")) {
           assertEquals(method, run(original, method), run(loader, method));
         }
       }
