@@ -62,6 +62,8 @@ fn other_apps_have_stand_ins(phone: &mut Phone) {
         assert_eq!(back.text("state"), "in_app");
         assert_eq!(back.said(), if case == "Picker" { vec!["result 0"] } else { vec![] });
     }
+    phone.run("Picker");
+    assert_eq!(phone.act(json!({"op": "answer"})).said(), ["picked image/jpeg"]);
 }
 
 fn a_field_brings_up_the_keyboard(phone: &mut Phone) {
@@ -98,8 +100,10 @@ fn what_cannot_run_is_a_limit(phone: &mut Phone) {
 }
 
 fn a_crash_is_the_apps_wherever_it_happens_and_whatever_it_says(phone: &mut Phone) {
-    let seen = phone.run("CrashOverWebView");
-    assert_eq!((seen.died_of_limit(), seen.crashes().len()), (false, 1));
+    for case in ["CrashOverWebView", "LogNothing"] {
+        let seen = phone.run(case);
+        assert_eq!((seen.died_of_limit(), seen.crashes().len()), (false, 1), "{case}");
+    }
 }
 
 fn only_an_exit_with_a_failure_status_is_a_crash(phone: &mut Phone) {

@@ -88,6 +88,10 @@ final class Hierarchy {
     if (own == null && type.startsWith(JUNIT) && jdkClass(type) != null) {
       return Origin.FRAMEWORK;
     }
+    // The library comes before the app on its class path, so it hides a copy that the app brings.
+    if (Guards.hasApacheHttp && type.startsWith("org/apache/http/") && jdkClass(type) != null) {
+      return Origin.FRAMEWORK;
+    }
     if (own == null && APACHE.matcher(type).matches()) {
       boolean there = framework.getEntry(type + ".class") != null || Guards.hasApacheHttp;
       return there && jdkClass(type) != null ? Origin.FRAMEWORK : Origin.ABSENT;

@@ -252,7 +252,7 @@ public final class AppProcess {
   private Object println(Call call) {
     String message = call.arg(3);
     if (message == null) {
-      throw new NullPointerException("println needs a message");
+      throw Stacks.asTheFrameworks(new NullPointerException("println needs a message"));
     }
     char priority = PRIORITIES.charAt(Math.clamp(call.<Integer>arg(1), 2, 7));
     log(priority, String.valueOf(call.<Object>arg(2)), message);

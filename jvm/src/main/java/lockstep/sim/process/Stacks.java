@@ -1,6 +1,7 @@
 package lockstep.sim.process;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import lockstep.dex.ClassState;
 
@@ -22,6 +23,13 @@ final class Stacks {
     return name.startsWith("lockstep.sim.")
         || name.startsWith("lockstep.dex.")
         || name.startsWith("org.robolectric.");
+  }
+
+  /** For what Android throws on purpose, and would be taken for a mistake of ours. */
+  static <T extends Throwable> T asTheFrameworks(T thrown) {
+    var frames = Arrays.stream(thrown.getStackTrace()).filter(frame -> !isHost(frame));
+    thrown.setStackTrace(frames.toArray(StackTraceElement[]::new));
+    return thrown;
   }
 
   /** Whether the thread is loading, translating or linking, which takes no time on a phone. */

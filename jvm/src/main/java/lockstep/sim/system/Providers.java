@@ -2,12 +2,15 @@ package lockstep.sim.system;
 
 import android.Manifest;
 import android.content.ContentProvider;
+import android.content.ContentResolver;
 import android.content.pm.ProviderInfo;
 import android.database.IContentObserver;
 import android.net.Uri;
 import android.os.Build;
+import android.os.Bundle;
 import android.os.Handler;
 import android.os.Looper;
+import android.os.RemoteCallback;
 import android.os.RemoteException;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +64,11 @@ final class Providers implements Service {
       case "getContentProvider" -> {
         return holder(call.arg("name"), call.returnType());
       }
+      case "getProviderMimeType" -> {
+        return typeOf(call.arg(Uri.class));
+      }
+      case "getProviderMimeTypeAsync", "getMimeTypeFilterAsync" ->
+          tellType(call.arg(Uri.class), call.arg(RemoteCallback.class));
       case "registerContentObserver" ->
           observers.add(new Observer(call.arg(0), call.<Boolean>arg(1), call.arg(2)));
       case "unregisterContentObserver" -> observers.removeIf(each -> each.binder == call.arg(0));
@@ -95,28 +103,51 @@ final class Providers implements Service {
     }
   }
 
+  /** The caller waits for this answer in real time. It needs no permission. */
+  private void tellType(Uri uri, RemoteCallback callback) {
+    Bundle result = new Bundle();
+    result.putString(ContentResolver.REMOTE_CALLBACK_RESULT, typeOf(uri));
+    callback.sendResult(result);
+  }
+
+  /** For a provider that the app's process does not hold yet, and so not one of its own. */
+  private String typeOf(Uri uri) {
+    String authority = String.valueOf(uri.getAuthority());
+    return BUILT_IN.containsKey(authority) ? builtIn(infoOfBuiltIn(authority)).getType(uri) : null;
+  }
+
+  private ProviderInfo infoOfBuiltIn(String authority) {
+    ProviderInfo info = new ProviderInfo();
+    info.authority = info.name = authority;
+    info.packageName = "android";
+    info.exported = true;
+    info.applicationInfo = system.app().application;
+    if (authority.equals(Documents.AUTHORITY)) {
+      info.grantUriPermissions = true;
+      info.readPermission = info.writePermission = Manifest.permission.MANAGE_DOCUMENTS;
+    }
+    return info;
+  }
+
+  private ContentProvider builtIn(ProviderInfo info) {
+    ContentProvider provider =
+        switch (info.authority) {
+          case PlayServices.FONTS -> new FontProvider();
+          case Documents.AUTHORITY -> new Documents(system.storage().shared().toFile());
+          default -> new BuiltInProvider(system.environment(), system.media());
+        };
+    provider.attachInfo(system.process().activityThread().getSystemContext(), info);
+    return provider;
+  }
+
   /** A holder without a provider makes the app's process create its own. */
   private Object holder(String authority, Class<?> holderType) {
     ProviderInfo info = system.packages().provider(authority);
     ContentProvider builtIn = null;
     if (info == null && BUILT_IN.containsKey(authority)) {
       requirePermission(authority);
-      info = new ProviderInfo();
-      info.authority = info.name = authority;
-      info.packageName = "android";
-      info.exported = true;
-      info.applicationInfo = system.app().application;
-      builtIn =
-          switch (authority) {
-            case PlayServices.FONTS -> new FontProvider();
-            case Documents.AUTHORITY -> {
-              info.grantUriPermissions = true;
-              info.readPermission = info.writePermission = Manifest.permission.MANAGE_DOCUMENTS;
-              yield new Documents(system.storage().shared().toFile());
-            }
-            default -> new BuiltInProvider(system.environment(), system.media());
-          };
-      builtIn.attachInfo(system.process().activityThread().getSystemContext(), info);
+      info = infoOfBuiltIn(authority);
+      builtIn = builtIn(info);
     }
     if (info == null) {
       return null;

@@ -110,6 +110,7 @@ public final class StandIns {
     String action = String.valueOf(intent.getAction());
     boolean isSettings =
         action.matches("android\\.(settings|app\\.action|bluetooth\\.adapter\\.action)\\..*")
+            || action.matches("android\\.appwidget\\.action\\.APPWIDGET_(PICK|BIND)")
             || action.equals("com.android.settings.TTS_SETTINGS");
     return isSettings ? new Intent(SETTINGS) : intent;
   }

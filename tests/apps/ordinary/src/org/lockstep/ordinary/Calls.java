@@ -228,6 +228,10 @@ final class Calls {
     }
   }
 
+  void useWidgetPicker() {
+    check(new Intent("android.appwidget.action.APPWIDGET_PICK").resolveActivity(packages) != null);
+  }
+
   void usePower() {
     PowerManager power = service(PowerManager.class);
     PowerManager.WakeLock lock = power.newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "app:lock");

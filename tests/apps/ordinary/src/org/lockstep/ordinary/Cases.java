@@ -67,7 +67,11 @@ public final class Cases extends Activity {
 
   @Override
   protected void onActivityResult(int request, int result, Intent data) {
-    say("result " + result + (data == null ? "" : " " + data.getAction()));
+    if (data != null && data.getData() != null) {
+      say("picked " + getContentResolver().getType(data.getData()));
+    } else {
+      say("result " + result + (data == null ? "" : " " + data.getAction()));
+    }
   }
 
   @Override

@@ -61,6 +61,10 @@ final class Needs {
     activity.setContentView(new WebView(activity));
   }
 
+  void tryLogNothing() {
+    android.util.Log.e("Case", null);
+  }
+
   void tryCrashOverWebView() {
     tryWebView();
     activity

@@ -56,7 +56,8 @@ final class Libraries {
     org.apache.http.params.HttpParams params =
         (org.apache.http.params.HttpParams) client.getClass().getMethod("getParams").invoke(client);
     org.apache.http.params.HttpConnectionParams.setConnectionTimeout(params, 1000);
-    say("ok");
+    Object get = Class.forName("org.apache.http.client.methods.HttpGet").newInstance();
+    say(get instanceof org.apache.http.message.AbstractHttpMessage ? "ok" : "two libraries");
   }
 
   void tryNonSdk() throws ReflectiveOperationException {
