@@ -1,6 +1,7 @@
 //! The actions that a screen offers, each with a key that finds it again when the screen's values have changed.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -24,6 +25,8 @@ pub struct CandidateAction {
     /// Like `key`, with every number masked.
     pub likeness: u64,
     pub in_row: bool,
+    /// The key of the same action on the row before. It tells one list from another that has a row of the same name.
+    pub above: Option<u64>,
     /// Shared by the actions of a screen that are much the same, as the taps on a list's rows or on a keypad's keys.
     pub kin: u64,
     /// It sets an option, follows a link, holds a button or presses Menu, which seldom leads to more of the app.
@@ -68,6 +71,7 @@ pub fn untargeted(action: Action) -> CandidateAction {
         key,
         likeness: key,
         in_row: false,
+        above: None,
         kin: key,
         fills_form: false,
         sends_form: false,
@@ -83,7 +87,8 @@ pub fn candidates(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     let (progress, oddness) = (form.progress(screen, answers), form.oddness(screen));
     let mut offers = Offers { progress, oddness, ..plain_actions(screen, guard, answers) };
     if !guard.shuns(&screen.activity) {
-        let extras = extras(screen, guard, &form, answers).into_iter();
+        let shaded = behind_drawer(tree);
+        let extras = extras(screen, guard, &form, answers).into_iter().filter(|(target, _)| !shaded.contains(target));
         // The keyboard's key may do what a spared button does.
         let is_allowed = |(target, gesture): &(usize, Gesture)| match gesture {
             Gesture::Swipe { .. } if tree[*target].parent.is_none() || swipe::is_drawer(&tree[*target]) => true,
@@ -140,7 +145,10 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     let mut seen: HashMap<u64, u32> = HashMap::new();
     let mut numbered = |key: u64| fingerprint(&(key, *seen.entry(key).and_modify(|count| *count += 1).or_default()));
     let mut candidates = Offers::default();
-    for (target, element) in tree.iter().enumerate() {
+    let drawer = swipe::open_drawer(tree).map(|panel| tree.subtree(panel));
+    let shaded = behind_drawer(tree);
+    let mut row_above: HashMap<u64, u64> = HashMap::new();
+    for (target, element) in tree.iter().enumerate().filter(|(target, _)| !shaded.contains(target)) {
         let row = row_of(tree, target);
         for gesture in gestures(screen, target, answers) {
             let is_hold = gesture == Gesture::LongTap;
@@ -165,12 +173,15 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
             let (key, likeness) = (numbered(fingerprint(&(kind, words))), fingerprint(&(kind, without_numbers(label))));
             let is_own_work = scrolls.is_none() && values::shows_typed_text(tree, target);
             let in_row = row.is_some();
-            let is_option = tree[tree.subtree(target)].iter().any(|part| part.checkable);
+            // A drawer ticks the page that is showing.
+            let is_option = tree[tree.subtree(target)].iter().any(|part| part.checkable)
+                && !drawer.as_ref().is_some_and(|drawer| drawer.contains(&target));
             let is_minor = scrolls.is_none() && (is_option || link.is_some() || is_hold && row.is_none());
             let around = element.parent.map(|parent| (&tree[parent].class, &tree[parent].id));
             let kin = fingerprint(&(action.verb(), scrolls, &element.class, around, is_minor));
-            let plain = untargeted(action);
-            candidates.allowed.push(CandidateAction { key, likeness, in_row, kin, is_minor, is_own_work, ..plain });
+            let above = if in_row { row_above.insert(kin, key) } else { None };
+            let plain = CandidateAction { key, likeness, above, ..untargeted(action) };
+            candidates.allowed.push(CandidateAction { in_row, kin, is_minor, is_own_work, ..plain });
         }
     }
     if candidates.allowed.is_empty() {
@@ -178,6 +189,11 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     }
     candidates.allowed.extend([Action::Menu, Action::Back].map(untargeted));
     candidates
+}
+
+/// A touch on the page beside an open drawer only closes the drawer.
+fn behind_drawer(tree: &Tree) -> Range<usize> {
+    swipe::open_drawer(tree).and_then(|panel| Some(tree[panel].parent? + 1..panel)).unwrap_or_default()
 }
 
 /// Each element that offers anything, with a key that it keeps from screen to screen.

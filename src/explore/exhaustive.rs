@@ -10,31 +10,18 @@ use petgraph::visit::EdgeFiltered;
 
 use super::candidates::CandidateAction;
 use super::detours::Detours;
-use super::graph::{Edge, Graph, StateId};
+use super::graph::{Edge, Graph, Here, StateId};
+use super::reluctance::{STEP_COST, reluctance, round};
 use super::tour::Tour;
 use super::{Choice, Errands, Situation, Strategy, Transition};
 use crate::model::identity::fingerprint;
-use crate::model::{Action, DeviceSet, Gesture, Step};
+use crate::model::{Action, DeviceSet, Step};
 
-// These bounds make exploration end on an app that never runs out of screens, rows or surprises.
-const TRIES_PER_SCREEN: usize = 200;
-const TRIES_PER_CONTROL: u32 = 8;
-const TRIES_PER_ACTION: u32 = 3;
+/// With those of `reluctance`, this makes exploration end on any app.
 const MISSES_PER_PLACE: u32 = 5;
-const SCROLLS_PER_SCREEN: usize = 25;
 
-// In steps.
-const RESTART_COST: u32 = 4;
-const ROUND_COST: u32 = 16;
-/// Up and Cancel wait for the rest of their screen.
-const RETREAT_COST: u32 = 12;
-/// For each try of an action's kin that has brought up nothing new.
-const BARREN_COST: u32 = 3;
-const BARREN_MINOR_COST: u32 = 12;
-/// A field that many screens share, as a search box is, comes first on only so many of them.
-const FILLS_PER_FIELD: u32 = 3;
-/// A screen drops to the next round after this many fruitless tries, and again at three times as many.
-const FIRST_ROUND: u32 = 4;
+const RESTART_STEPS: u32 = 4;
+const STEPS_WITHIN_REACH: u32 = 3;
 
 pub struct Exhaustive {
     seed: u64,
@@ -94,24 +81,46 @@ impl Exhaustive {
         priced.min().map(|(cost, _, candidate)| Goal { cost, place, candidate })
     }
 
-    fn nearest(&self, graph: &Graph, from: StateId, crew: DeviceSet) -> Option<Goal> {
-        if let Some(goal) = self.best_at(graph, from, crew).filter(|goal| goal.cost <= 1) {
-            return Some(goal);
+    fn nearest(&self, graph: &Graph, from: StateId, travelled: u32, crew: DeviceSet) -> Option<Goal> {
+        if let Some(goal) = self.best_at(graph, from, crew).filter(|goal| goal.cost <= STEP_COST) {
+            return Some(Goal { cost: goal.cost + travelled * STEP_COST, ..goal });
         }
         let ways = EdgeFiltered::from_fn(&graph.places, |way: EdgeReference<Edge>| graph.keeps_together(way, crew));
         let distances = petgraph::algo::dijkstra(&ways, from, None, |way| way.weight().cost());
         let mut best: Option<Goal> = None;
-        for (distance, place) in distances.into_iter().map(|(place, distance)| (distance, place)).sorted() {
+        for (distance, place) in
+            distances.into_iter().map(|(place, distance)| ((distance + travelled) * STEP_COST, place)).sorted()
+        {
             if best.as_ref().is_some_and(|best| best.cost <= distance) {
                 break;
             }
             let goal = self
                 .best_at(graph, place, crew)
-                .filter(|_| distance == 0 || graph.places[place].misses < MISSES_PER_PLACE);
-            let goal = goal.map(|goal| Goal { cost: goal.cost + distance, ..goal });
+                .filter(|_| place == from || graph.places[place].misses < MISSES_PER_PLACE);
+            // What is urgent where the leader is can wait like the rest of its screen once that has been left.
+            let least = if distance > STEPS_WITHIN_REACH * STEP_COST { round(graph, place) } else { 0 };
+            let detours = if place == from { 0 } else { graph.places[place].misses * STEP_COST };
+            let goal = goal.map(|goal| Goal { cost: goal.cost.max(least) + distance + detours, ..goal });
             best = best.into_iter().chain(goal).min_by_key(|goal| goal.cost);
         }
         best
+    }
+
+    /// Drops the part of the plan that lies behind, or all of it when the way has led elsewhere.
+    fn keep_to_plan(&mut self, graph: &mut Graph, here: &Here) {
+        let (Some(&(expected, _)), Some(&(goal, _))) = (self.plan.front(), self.plan.back()) else { return };
+        if expected == here.place {
+            return;
+        }
+        // A script may have gone a part of the way, and a form may have kept its values.
+        let known = |place: StateId| graph.places[place].known;
+        let can_go_on = |&(place, key): &(StateId, u64)| {
+            known(place) == known(here.place) && here.candidates.iter().any(|candidate| candidate.key == key)
+        };
+        let ahead = self.plan.iter().position(|&(place, _)| place == here.place);
+        let ahead = ahead.or_else(|| self.plan.iter().rposition(can_go_on));
+        graph.places[goal].misses += u32::from(ahead.is_none());
+        self.plan.drain(..ahead.unwrap_or(self.plan.len()));
     }
 
     fn go_on_tour(&mut self, situation: Situation) -> Choice {
@@ -126,12 +135,12 @@ impl Exhaustive {
         let alone = everyone.iter().map(DeviceSet::of).filter(|crew| crew != everyone);
         let (restarts, from, crew, goal) = [*everyone].into_iter().chain(alone).find_map(|crew| {
             let still_here = crew.without(everyone.without(*present));
-            let onwards = (!still_here.is_empty()).then(|| self.nearest(graph, here.place, still_here)).flatten();
+            let onwards = (!still_here.is_empty()).then(|| self.nearest(graph, here.place, 0, still_here)).flatten();
             let onwards = onwards.map(|goal| (false, here.place, still_here, goal));
-            let worth_a_look = onwards.as_ref().is_none_or(|(.., goal)| goal.cost > RESTART_COST);
+            let worth_a_look = onwards.as_ref().is_none_or(|(.., goal)| goal.cost > RESTART_STEPS * STEP_COST);
             let afresh = graph.start.filter(|_| worth_a_look).and_then(|start| {
-                let goal = self.nearest(graph, start, crew)?;
-                Some((true, start, crew, Goal { cost: goal.cost + RESTART_COST, ..goal }))
+                let goal = self.nearest(graph, start, RESTART_STEPS, crew)?;
+                Some((true, start, crew, goal))
             });
             onwards.into_iter().chain(afresh).min_by_key(|(.., goal)| goal.cost)
         })?;
@@ -155,14 +164,7 @@ impl Strategy for Exhaustive {
             self.plan.clear();
             return Choice::Take(here.step(errand));
         }
-        if let (Some(&(expected, _)), Some(&(goal, _))) = (self.plan.front(), self.plan.back())
-            && expected != here.place
-        {
-            // A script may have gone a part of the way.
-            let ahead = self.plan.iter().position(|&(place, _)| place == here.place);
-            situation.graph.places[goal].misses += u32::from(ahead.is_none());
-            self.plan.drain(..ahead.unwrap_or(self.plan.len()));
-        }
+        self.keep_to_plan(situation.graph, here);
         if self.plan.is_empty() {
             self.sharer.and_then(|sharer| situation.graph.claims.remove(&sharer));
             let restarts = match self.make_plan(&situation) {
@@ -195,83 +197,4 @@ impl Strategy for Exhaustive {
     fn has_tried_everything(&self) -> bool {
         self.tour.is_some() && self.plan.is_empty()
     }
-}
-
-/// How many steps of travel it is worth to try something else first. None when the action is not to be tried.
-fn reluctance(graph: &Graph, place: StateId, candidate: &CandidateAction, crew: DeviceSet) -> Option<u32> {
-    let known = &graph.known[graph.places[place].known];
-    let attempt = graph.attempt(place, candidate.key);
-    let is_due = !attempt.done.includes(crew) && attempt.count < TRIES_PER_ACTION && !attempt.parted.meets(crew);
-    if attempt.crashes || known.attempts.len() >= TRIES_PER_SCREEN {
-        return None;
-    }
-    let is_typing = matches!(&candidate.action, Action::Touch { gesture, .. } if gesture.is_typing());
-    if let Some(refusal) = attempt.reopened.filter(|_| !attempt.parted.meets(crew)) {
-        // What would replace an accepted value is not to be typed.
-        return (candidate.fills_form || !is_typing).then_some(if refusal.is_certain { 0 } else { ROUND_COST });
-    }
-    let turns_on = graph.places[place].turned_by == Some(candidate.key) && graph.way(place, candidate.key).is_none();
-    if turns_on && !attempt.parted.meets(crew) && !attempt.leaves_app {
-        return Some(1);
-    }
-    let round = ROUND_COST * (known.fruitless / FIRST_ROUND * 3).checked_ilog(3).unwrap_or(0);
-    if let Some(direction) = candidate.action.scroll_direction() {
-        // Each scroll position may have more after it, so scrolling on is tried once at each.
-        // A long form is filled in as far as it shows before it is scrolled.
-        let is_unfinished = known.is_filled_in && graph.places[place].candidates.iter().any(|other| other.fills_form);
-        let is_safe = !attempt.parted.meets(crew) && !attempt.leaves_app;
-        let is_new = graph.way(place, candidate.key).is_none() && is_safe && !is_unfinished;
-        return match direction.is_forward() {
-            true => {
-                (is_due || is_new && known.places < SCROLLS_PER_SCREEN).then_some(round + 2 + known.places as u32 / 8)
-            }
-            false => is_due.then_some(round + ROUND_COST),
-        };
-    }
-    // Dialogs share the id of their OK, and nothing else.
-    let tree = &graph.places[place].screen.elements;
-    let confirms = candidate.action.target().is_some_and(|target| tree[target].id == "android:id/button1");
-    // The same control was already tried on another of this activity's screens.
-    let familiarity = if attempt.count == 0 && !confirms { graph.familiarity(place, candidate) } else { 0 };
-    let per_barren_try = if candidate.is_minor { BARREN_MINOR_COST } else { BARREN_COST };
-    let by_kin = (graph.lessons.barren_kin(graph.places[place].known, candidate) * per_barren_try).min(ROUND_COST * 3);
-    let own = match &candidate.action {
-        _ if attempt.is_yet_to_be_cancelled() && !attempt.parted.meets(crew) => ROUND_COST,
-        _ if !is_due => return None,
-        Action::Back => ROUND_COST * 2,
-        Action::Menu => ROUND_COST + familiarity.min(2) * ROUND_COST + by_kin,
-        Action::Wait { .. } => 0,
-        Action::Start { .. } | Action::Broadcast { .. } => return Some(ROUND_COST / 2),
-        _ if graph.is_hopeless_swipe(place, candidate) => return None,
-        _ if familiarity >= TRIES_PER_CONTROL => return None,
-        Action::Touch { gesture, .. } if candidate.is_extra => match gesture {
-            Gesture::ActionKey if candidate.is_own_work => return Some(1),
-            _ if candidate.is_own_work => ROUND_COST / 2,
-            Gesture::ActionKey | Gesture::Custom { .. } => ROUND_COST / 2 + familiarity.min(2) * ROUND_COST,
-            _ => ROUND_COST * 2 + familiarity.min(2) * ROUND_COST,
-        },
-        // What was made may be gone after the next restart.
-        Action::Touch { gesture: Gesture::Tap, .. } if candidate.is_own_work && familiarity == 0 => return Some(0),
-        Action::Touch { gesture: Gesture::LongTap, .. } if candidate.is_own_work && familiarity == 0 => return Some(2),
-        // A form that is left half way has to be begun again.
-        Action::Touch { .. } if candidate.fills_form && familiarity < FILLS_PER_FIELD => return Some(0),
-        Action::Touch { .. } if candidate.sends_form && familiarity == 0 => return Some(0),
-        Action::Touch { .. } if candidate.fills_form => 0,
-        Action::Touch { gesture, target } => {
-            let by_gesture = match gesture {
-                // It is what a drop-down shows already, which is often no choice at all.
-                Gesture::Tap if candidate.in_row && graph.places[place].screen.elements[*target].checked => ROUND_COST,
-                // The value that a field came with is more likely to be accepted.
-                Gesture::Type { .. } | Gesture::TypePassword { .. } => ROUND_COST,
-                Gesture::LongTap => ROUND_COST,
-                Gesture::Tap if !confirms && graph.lessons.is_retreat(candidate) => RETREAT_COST,
-                _ => 1,
-            };
-            let by_exit =
-                if attempt.count == 0 && !confirms && graph.is_exit(place, candidate) { ROUND_COST * 3 } else { 0 };
-            by_gesture + by_kin + by_exit + if candidate.in_row { 0 } else { familiarity.min(3) * ROUND_COST / 2 }
-        }
-        _ => 1,
-    };
-    Some(round + own)
 }

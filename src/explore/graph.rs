@@ -10,9 +10,9 @@ use petgraph::visit::{EdgeFiltered, EdgeRef};
 use super::Guard;
 use super::answers::{Answers, Refusal};
 use super::candidates::{CandidateAction, Offers, candidates, untargeted};
-use super::lessons::{Arrival, Lessons};
+use super::lessons::{Arrival, Lessons, Origin};
 use crate::model::identity::{fingerprint, is_list, moved, structure, without_numbers};
-use crate::model::{Action, DeviceSet, Direction, Effect, Gesture, Screen, Step, form, touch};
+use crate::model::{Action, DeviceSet, Direction, Effect, Gesture, Screen, Step, form, swipe, touch};
 
 /// An app that keeps making new screens in one activity is not followed beyond this many.
 const SCREENS_PER_ACTIVITY: usize = 200;
@@ -182,6 +182,15 @@ impl Graph {
         self.familiarity.get(&self.control(place, candidate)).copied().unwrap_or_default()
     }
 
+    pub fn barren_kin(&self, place: StateId, candidate: &CandidateAction) -> u32 {
+        self.lessons.barren_kin(self.origin(place), candidate)
+    }
+
+    fn origin(&self, place: StateId) -> Origin {
+        let screen = self.places[place].known;
+        Origin { screen, structure: self.known[screen].structure }
+    }
+
     pub fn is_exit(&self, place: StateId, candidate: &CandidateAction) -> bool {
         self.exits.contains(&self.control(place, candidate))
     }
@@ -225,7 +234,7 @@ impl Graph {
         } else if let Some((place, candidate)) = taken {
             if self.attempt(place, candidate.key).count == 0 && !candidate.fills_form {
                 let arrival = self.kind_of_arrival(place, arrival, self.known.len() > screens);
-                self.lessons.learn(self.places[place].known, &candidate, arrival);
+                self.lessons.learn(self.origin(place), &candidate, arrival);
             }
             self.count_attempt(
                 place,
@@ -354,13 +363,16 @@ impl Graph {
     }
 
     fn control(&self, place: StateId, candidate: &CandidateAction) -> u64 {
-        fingerprint(&(&self.places[place].screen.activity, candidate.key))
+        fingerprint(&(&self.places[place].screen.activity, candidate.key, candidate.above))
     }
 
     fn kind_of_arrival(&self, from: StateId, to: Option<StateId>, is_new: bool) -> Arrival {
         let known = |place: StateId| self.places[place].known;
         let behind = self.way(from, fingerprint(&Action::Back)).map(|way| known(way.target()));
         match to.map(known) {
+            Some(to) if is_new && self.known[..to].iter().all(|old| old.structure != self.known[to].structure) => {
+                Arrival::NewStructure
+            }
             Some(_) if is_new => Arrival::NewScreen,
             Some(to) if to != known(from) && Some(to) == behind => Arrival::Behind,
             _ => Arrival::Elsewhere,
@@ -383,6 +395,8 @@ impl Graph {
         attempt.parted = attempt.parted.with(transition.parted);
         attempt.crashes |= transition.crashed;
         attempt.reopened = None;
+        // It may open its picker only in a state that cannot be seen, such as with rows chosen.
+        attempt.was_cancelled |= attempt.was_answered && transition.arrival.is_some();
         attempt.was_idle = !transition.is_eventful;
         attempt.leaves_app = transition.arrival.is_none();
         if !is_first
@@ -517,7 +531,8 @@ impl Graph {
     fn presume_way_back(&mut self, place: StateId, from: StateId, action: &Action) {
         let back = fingerprint(&Action::Back);
         let mut presumed = Vec::new();
-        if self.places[place].known == self.places[from].known {
+        // A menu or dialog has closed by the time that what it opened shows.
+        if self.places[place].known == self.places[from].known || is_floating(&self.places[from].screen) {
             presumed.extend(
                 self.way(from, back).filter(|way| way.weight().returns.is_empty()).map(|way| (back, way.target())),
             );
@@ -552,6 +567,12 @@ impl Graph {
             self.places.remove_edge(way);
         }
     }
+}
+
+/// A menu, dialog or drawer.
+fn is_floating(screen: &Screen) -> bool {
+    let is_small = screen.elements.first().is_some_and(|root| root.bounds.area() * 10 < screen.display.area() * 9);
+    is_small || swipe::open_drawer(&screen.elements).is_some()
 }
 
 /// Filling in a form leads from place to place, so that every route to what lies behind it fills it in again.

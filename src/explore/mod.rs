@@ -14,7 +14,10 @@ mod guard;
 mod lessons;
 mod monkey;
 mod random;
+mod reluctance;
 mod strategy_name;
+#[cfg(test)]
+mod tests;
 mod tour;
 mod values;
 mod watch;

@@ -23,6 +23,11 @@ pub fn controls(screen: &Screen) -> impl DoubleEndedIterator<Item = usize> {
     })
 }
 
+/// The positive button of the framework's dialog. Dialogs share its id, and nothing else.
+pub fn dialogs_ok(screen: &Screen) -> Option<usize> {
+    screen.elements.iter().position(|element| element.id == "android:id/button1")
+}
+
 /// The largest control below the fields. Among those as large, it is the first that follows all boxes and drop-downs, if
 /// any does. A dialog confirms with its last.
 pub fn submit_button(screen: &Screen) -> Option<usize> {

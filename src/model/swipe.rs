@@ -1,7 +1,7 @@
 //! Where a finger goes for a swipe, which unlike a scroll nothing on the screen announces.
 
 use super::touch::{overlays, runs_sideways, visible_bounds};
-use super::{Direction, Element, Point, Screen};
+use super::{Direction, Element, Point, Screen, Tree};
 
 /// Across the stroke, in hundredths of the target, the likeliest first.
 const LINES: [i32; 7] = [50, 35, 65, 25, 75, 15, 85];
@@ -12,6 +12,12 @@ pub fn is_slider(element: &Element) -> bool {
 
 pub fn is_drawer(element: &Element) -> bool {
     element.short_class() == "DrawerLayout"
+}
+
+/// The drawer's panel, while it is open. A drawer holds its page first.
+pub fn open_drawer(tree: &Tree) -> Option<usize> {
+    let mut panels = tree.children(tree.iter().position(is_drawer)?).skip(1);
+    panels.find(|&panel| !tree[panel].hidden && !tree[panel].bounds.is_empty())
 }
 
 /// None where every stroke would begin on another control, and work that instead.

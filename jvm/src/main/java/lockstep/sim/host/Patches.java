@@ -117,6 +117,7 @@ final class Patches {
     for (String method : new String[] {"isUserUnlocked", "isUserUnlockingOrUnlocked"}) {
       Hooks.answer("android.os.UserManager", method, true);
     }
+    Hooks.answer("android.telephony.TelephonyManager", "getSimOperatorName", "");
     Hooks.on(
         "android.os.BatteryManager",
         "getIntProperty",

@@ -216,6 +216,7 @@ final class Calls {
     TelephonyManager phone = service(TelephonyManager.class);
     check(phone.getNetworkOperatorName() != null && phone.getSimCountryIso() != null);
     check(phone.getNetworkCountryIso() != null && phone.getNetworkOperator() != null);
+    check(phone.getSimOperatorName() != null && phone.getSimOperator() != null);
     android.telephony.PhoneNumberUtils.formatNumber("6502530000", "US");
   }
 

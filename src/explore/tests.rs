@@ -1,0 +1,114 @@
+//! `exhaustive` on screens that the fake device cannot draw.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::answers::Answers;
+use super::candidates::candidates;
+use super::{Choice, Exhaustive, Graph, Guard, Position, Situation, Strategy, Transition};
+use crate::model::{Action, DeviceSet, Element, Rect, Screen, Step, Tree};
+
+const DISPLAY: [i32; 4] = [0, 0, 720, 1280];
+
+fn element(parent: usize, class: &str, text: &str, bounds: [i32; 4]) -> Element {
+    let (class, clickable) = (class.to_owned(), !text.is_empty());
+    Element { parent: Some(parent), class, text: text.into(), clickable, bounds: bounds.into(), ..Element::default() }
+}
+
+fn screen(activity: &str, parts: impl IntoIterator<Item = Element>) -> Screen {
+    let root = Element { parent: None, id: "android:id/content".into(), ..element(0, "FrameLayout", "", DISPLAY) };
+    let elements = Tree::try_from([root].into_iter().chain(parts).collect_vec()).unwrap();
+    Screen { activity: activity.into(), display: Rect::from(DISPLAY), density: 160, elements, ..Screen::default() }
+}
+
+fn buttons(activity: &str, labels: &[&str]) -> Screen {
+    let button = |(top, label): (i32, &&str)| Element {
+        id: if *label == "OK" { "android:id/button1".into() } else { String::new() },
+        ..element(0, "Button", label, [0, top, 720, top + 100])
+    };
+    screen(activity, (0..).step_by(100).zip(labels).map(button))
+}
+
+/// The app gets each tap's label or else the action's verb, and answers with its screen, or with none from a picker.
+fn explore(mut app: impl FnMut(&str) -> Option<Screen>) -> Vec<String> {
+    let (mut graph, mut position, mut strategy) = (Graph::default(), Position::default(), Exhaustive::new(0));
+    let (mut step, mut taken, present) = (Step::anywhere(Action::Restart), Vec::new(), DeviceSet::of(0));
+    while taken.len() < 200 {
+        let tapped = step.target().filter(|_| step.action.verb() == "tap");
+        taken.push(tapped.map_or(step.action.verb(), |(screen, it)| screen.elements.label(it)).to_owned());
+        let arrival = app(taken.last().unwrap()).map(Arc::new);
+        let transition = Transition {
+            step: &step,
+            arrival: arrival.as_ref(),
+            is_in_settings: false,
+            crashed: false,
+            is_eventful: arrival != step.screen,
+            present,
+            parted: DeviceSet::default(),
+            toasts: &[],
+            effects: &[],
+        };
+        graph.learn(&mut position, &transition);
+        strategy.hear(&transition);
+        let Some(here) = &position.here else {
+            step = Step::anywhere(if graph.is_answer_due(&position) { Action::Answer } else { Action::Back });
+            continue;
+        };
+        match strategy.choose(Situation { graph: &mut graph, here, everyone: present, present, has_restarted: false }) {
+            Choice::Take(next) => step = next,
+            _ => return taken,
+        }
+    }
+    panic!("exploring never ends: {taken:?}")
+}
+
+#[test]
+fn an_open_drawer_offers_its_rows_as_pages_and_nothing_behind_it() {
+    let drawer = screen(
+        "Home",
+        [
+            element(0, "DrawerLayout", "", DISPLAY),
+            element(1, "Button", "Behind", [0, 0, 720, 100]),
+            element(1, "RecyclerView", "", [0, 0, 560, 1280]),
+            Element { checkable: true, ..element(3, "CheckedTextView", "Diary", [0, 200, 560, 300]) },
+        ],
+    );
+    let offered = candidates(&drawer, &Guard::default(), &Answers::default()).allowed;
+    let taps = offered.iter().filter(|it| it.action.verb() == "tap");
+    let taps = taps.map(|it| (drawer.elements.label(it.action.target().unwrap()), it.is_minor)).collect_vec();
+    assert_eq!(taps, [("Diary", false)]);
+}
+
+#[test]
+fn a_button_that_opens_its_picker_only_once_is_not_pressed_for_ever() {
+    let mut has_opened = false;
+    let taken = explore(|action| {
+        let opens = action == "Export" && !std::mem::replace(&mut has_opened, true);
+        (!opens).then(|| buttons("Home", &["Export"]))
+    });
+    assert_eq!(taken.iter().filter(|action| *action == "Export").count(), 2, "{taken:?}");
+}
+
+#[test]
+fn what_a_notice_stood_in_the_way_of_is_pressed_again_after_its_ok() {
+    let (mut page, mut is_allowed) = ("Home", false);
+    let taken = explore(|action| {
+        is_allowed = action != "restart" && (is_allowed || action == "OK" && page == "Notice");
+        page = match action {
+            "Notes" | "Photos" | "Music" if !is_allowed => "Notice",
+            "Notes" | "Photos" | "Music" => "Inside",
+            "restart" | "back" | "OK" => "Home",
+            _ => page,
+        };
+        // The access is given for one use.
+        is_allowed &= page != "Inside";
+        Some(match page {
+            "Home" => buttons("Home", &["Notes", "Photos", "Music"]),
+            "Notice" => buttons("Home", &["OK"]),
+            _ => buttons(page, &[]),
+        })
+    });
+    let is_repeated = |(first, ok, again): (&String, &String, &String)| ok == "OK" && first == again;
+    assert!(taken.iter().tuple_windows().any(is_repeated), "{taken:?}");
+}
