@@ -32,6 +32,10 @@ find_jdk() {
   return 1
 }
 
+need_node_packages() {
+  [ -d tests/browser/node_modules ] || npm ci --silent --prefix tests/browser
+}
+
 need_jdk() {
   find_jdk >/dev/null || install openjdk-21-jdk-headless
 }

@@ -145,7 +145,7 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     let mut seen: HashMap<u64, u32> = HashMap::new();
     let mut numbered = |key: u64| fingerprint(&(key, *seen.entry(key).and_modify(|count| *count += 1).or_default()));
     let mut candidates = Offers::default();
-    let drawer = swipe::open_drawer(tree).map(|panel| tree.subtree(panel));
+    let drawer = swipe::open_drawer(tree).map(|[panel, _]| tree.subtree(panel));
     let shaded = behind_drawer(tree);
     let mut row_above: HashMap<u64, u64> = HashMap::new();
     for (target, element) in tree.iter().enumerate().filter(|(target, _)| !shaded.contains(target)) {
@@ -193,7 +193,7 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
 
 /// A touch on the page beside an open drawer only closes the drawer.
 fn behind_drawer(tree: &Tree) -> Range<usize> {
-    swipe::open_drawer(tree).and_then(|panel| Some(tree[panel].parent? + 1..panel)).unwrap_or_default()
+    swipe::open_drawer(tree).map(|[_, page]| tree.subtree(page)).unwrap_or_default()
 }
 
 /// Each element that offers anything, with a key that it keeps from screen to screen.

@@ -65,19 +65,16 @@ fn explore(mut app: impl FnMut(&str) -> Option<Screen>) -> Vec<String> {
 
 #[test]
 fn an_open_drawer_offers_its_rows_as_pages_and_nothing_behind_it() {
-    let drawer = screen(
-        "Home",
-        [
-            element(0, "DrawerLayout", "", DISPLAY),
-            element(1, "Button", "Behind", [0, 0, 720, 100]),
-            element(1, "RecyclerView", "", [0, 0, 560, 1280]),
-            Element { checkable: true, ..element(3, "CheckedTextView", "Diary", [0, 200, 560, 300]) },
-        ],
-    );
-    let offered = candidates(&drawer, &Guard::default(), &Answers::default()).allowed;
-    let taps = offered.iter().filter(|it| it.action.verb() == "tap");
-    let taps = taps.map(|it| (drawer.elements.label(it.action.target().unwrap()), it.is_minor)).collect_vec();
-    assert_eq!(taps, [("Diary", false)]);
+    let page = element(1, "Button", "Behind", [0, 0, 720, 100]);
+    let panel = element(1, "RecyclerView", "", [0, 0, 560, 1280]);
+    let row = |list| Element { checkable: true, ..element(list, "CheckedTextView", "Diary", [0, 200, 560, 300]) };
+    for parts in [[page.clone(), panel.clone(), row(3)], [panel, row(2), page]] {
+        let drawer = screen("Home", [element(0, "DrawerLayout", "", DISPLAY)].into_iter().chain(parts));
+        let offered = candidates(&drawer, &Guard::default(), &Answers::default()).allowed;
+        let taps = offered.iter().filter(|it| it.action.verb() == "tap");
+        let taps = taps.map(|it| (drawer.elements.label(it.action.target().unwrap()), it.is_minor)).collect_vec();
+        assert_eq!(taps, [("Diary", false)]);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Where a finger goes for a swipe, which unlike a scroll nothing on the screen announces.
 
+use itertools::Itertools;
+
 use super::touch::{overlays, runs_sideways, visible_bounds};
 use super::{Direction, Element, Point, Screen, Tree};
 
@@ -14,10 +16,13 @@ pub fn is_drawer(element: &Element) -> bool {
     element.short_class() == "DrawerLayout"
 }
 
-/// The drawer's panel, while it is open. A drawer holds its page first.
-pub fn open_drawer(tree: &Tree) -> Option<usize> {
-    let mut panels = tree.children(tree.iter().position(is_drawer)?).skip(1);
-    panels.find(|&panel| !tree[panel].hidden && !tree[panel].bounds.is_empty())
+/// The panel and the page of a drawer, while it is open. They come in either order, and only the page has the full width.
+pub fn open_drawer(tree: &Tree) -> Option<[usize; 2]> {
+    let drawer = tree.iter().position(is_drawer)?;
+    let shown = tree.children(drawer).filter(|&part| !tree[part].hidden && !tree[part].bounds.is_empty());
+    let [panel, page] = shown.sorted_by_key(|&part| tree[part].bounds.width()).collect_array()?;
+    let width = tree[drawer].bounds.width();
+    (tree[panel].bounds.width() < width && tree[page].bounds.width() == width).then_some([panel, page])
 }
 
 /// None where every stroke would begin on another control, and work that instead.
