@@ -83,6 +83,7 @@ fn what_cannot_run_is_a_limit(phone: &mut Phone) {
         ("NativeActivity", true, "native", "NativeActivity"),
         ("DexLoader", true, "other", "class loader"),
         ("Visualizer", true, "other", "Visualizer"),
+        ("Acceleration", true, "other", "hardware-accelerated"),
         ("PlayServices", true, "other", "Play services"),
         ("Name", false, "network", "backend.invalid"),
         ("Name", false, "network", "backend.invalid"),

@@ -49,14 +49,20 @@ final class GuardInserter extends MethodVisitor {
     {}, {Opcodes.DUP}, {Opcodes.DUP2, Opcodes.POP}, {Opcodes.DUP2_X1, Opcodes.POP2, Opcodes.DUP_X2}
   };
 
-  GuardInserter(MethodVisitor next) {
+  private final String className;
+
+  GuardInserter(MethodVisitor next, String className) {
     super(Opcodes.ASM9, next);
+    this.className = className;
   }
 
   @Override
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean onInterface) {
     String method = owner + "." + name;
+    if (name.equals("isHardwareAccelerated")) {
+      Guards.HARDWARE_ASKERS.add(className.replace('/', '.'));
+    }
     // A replacement for a call to super would lead back to the override.
     if (REPLACED.contains(method) && opcode != Opcodes.INVOKESPECIAL) {
       guarded(

@@ -3,6 +3,8 @@ package lockstep.dex;
 import java.io.File;
 import java.lang.reflect.Member;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -32,6 +34,9 @@ public final class Guards {
   public static volatile Consumer<String> onBouncyCastle = service -> {};
 
   public static volatile boolean hasApacheHttp = true;
+
+  /** The app's classes that ask whether they are drawn by the graphics processor. */
+  public static final Set<String> HARDWARE_ASKERS = ConcurrentHashMap.newKeySet();
 
   private Guards() {}
 

@@ -61,7 +61,7 @@ final class Linker extends MethodVisitor {
       public MethodVisitor visitMethod(
           int access, String name, String descriptor, String signature, String[] thrown) {
         MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
-        next = new Linker(new ProcessCalls(new GuardInserter(next)), hierarchy);
+        next = new Linker(new ProcessCalls(new GuardInserter(next, className)), hierarchy);
         return new StateChecks(next, hierarchy, className, access, name, descriptor);
       }
     };

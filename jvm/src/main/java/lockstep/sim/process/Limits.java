@@ -16,6 +16,7 @@ import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import lockstep.dex.AppLoader;
 import lockstep.dex.CannotRun;
+import lockstep.dex.Guards;
 import lockstep.dex.Limit;
 import lockstep.dex.Limit.Lack;
 
@@ -161,6 +162,11 @@ public final class Limits {
         || thrown instanceof IncompatibleClassChangeError
             && brief(thrown).contains("disagree on InnerClasses")) {
       return Limit.other("The JVM could not run the app's code: " + brief(thrown));
+    }
+    if (byApp
+        && Guards.HARDWARE_ASKERS.contains(stack[0].getClassName())
+        && brief(thrown).matches("(?i).*hardware.*")) {
+      return Limit.other("The app needs hardware-accelerated drawing, which is not simulated.");
     }
     if (thrown instanceof GeneralSecurityException
         && byJdk

@@ -81,6 +81,18 @@ final class Needs {
             100);
   }
 
+  void tryAcceleration() {
+    activity.setContentView(
+        new android.view.View(activity) {
+          @Override
+          protected void onDraw(android.graphics.Canvas canvas) {
+            if (!canvas.isHardwareAccelerated()) {
+              throw new IllegalStateException("This chart needs hardware acceleration");
+            }
+          }
+        });
+  }
+
   void tryPlayServices() throws PackageManager.NameNotFoundException {
     activity.getPackageManager().getPackageInfo(PLAY, 0);
   }
