@@ -1,7 +1,6 @@
 //! The actions that a screen offers, each with a key that finds it again when the screen's values have changed.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -87,8 +86,7 @@ pub fn candidates(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     let (progress, oddness) = (form.progress(screen, answers), form.oddness(screen));
     let mut offers = Offers { progress, oddness, ..plain_actions(screen, guard, answers) };
     if !guard.shuns(&screen.activity) {
-        let shaded = behind_drawer(tree);
-        let extras = extras(screen, guard, &form, answers).into_iter().filter(|(target, _)| !shaded.contains(target));
+        let extras = extras(screen, guard, &form, answers).into_iter();
         // The keyboard's key may do what a spared button does.
         let is_allowed = |(target, gesture): &(usize, Gesture)| match gesture {
             Gesture::Swipe { .. } if tree[*target].parent.is_none() || swipe::is_drawer(&tree[*target]) => true,
@@ -97,6 +95,10 @@ pub fn candidates(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
         };
         let extras = extras.filter(is_allowed).map(|(target, gesture)| extra(tree, target, gesture)).collect_vec();
         offers.allowed.extend(extras.into_iter().unique_by(|candidate| candidate.key));
+    }
+    // A touch on the page beside an open drawer only closes the drawer. `controls` keeps that page: stored page ids hash it.
+    if let Some(page) = swipe::open_drawer(tree).map(|[_, page]| tree.subtree(page)) {
+        offers.allowed.retain(|candidate| candidate.action.target().is_none_or(|target| !page.contains(&target)));
     }
     let (is_whole, submit) = (form.is_whole(screen, answers), submit_button(screen));
     for candidate in &mut offers.allowed {
@@ -146,9 +148,8 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     let mut numbered = |key: u64| fingerprint(&(key, *seen.entry(key).and_modify(|count| *count += 1).or_default()));
     let mut candidates = Offers::default();
     let drawer = swipe::open_drawer(tree).map(|[panel, _]| tree.subtree(panel));
-    let shaded = behind_drawer(tree);
     let mut row_above: HashMap<u64, u64> = HashMap::new();
-    for (target, element) in tree.iter().enumerate().filter(|(target, _)| !shaded.contains(target)) {
+    for (target, element) in tree.iter().enumerate() {
         let row = row_of(tree, target);
         for gesture in gestures(screen, target, answers) {
             let is_hold = gesture == Gesture::LongTap;
@@ -189,11 +190,6 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     }
     candidates.allowed.extend([Action::Menu, Action::Back].map(untargeted));
     candidates
-}
-
-/// A touch on the page beside an open drawer only closes the drawer.
-fn behind_drawer(tree: &Tree) -> Range<usize> {
-    swipe::open_drawer(tree).map(|[_, page]| tree.subtree(page)).unwrap_or_default()
 }
 
 /// Each element that offers anything, with a key that it keeps from screen to screen.

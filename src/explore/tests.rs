@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::answers::Answers;
-use super::candidates::candidates;
+use super::candidates::{candidates, controls};
 use super::{Choice, Exhaustive, Graph, Guard, Position, Situation, Strategy, Transition};
 use crate::model::{Action, DeviceSet, Element, Rect, Screen, Step, Tree};
 
@@ -74,6 +74,8 @@ fn an_open_drawer_offers_its_rows_as_pages_and_nothing_behind_it() {
         let taps = offered.iter().filter(|it| it.action.verb() == "tap");
         let taps = taps.map(|it| (drawer.elements.label(it.action.target().unwrap()), it.is_minor)).collect_vec();
         assert_eq!(taps, [("Diary", false)]);
+        let named = controls(&drawer).into_iter().map(|(control, _)| drawer.elements.label(control));
+        assert_eq!(named.sorted().collect_vec(), ["Behind", "Diary"], "a page's id comes from these");
     }
 }
 
