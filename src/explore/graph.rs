@@ -11,7 +11,7 @@ use super::Guard;
 use super::answers::{Answers, Refusal};
 use super::candidates::{CandidateAction, Offers, candidates, untargeted};
 use super::lessons::{Arrival, Lessons, Origin};
-use crate::model::identity::{fingerprint, is_list, moved, structure, without_numbers};
+use crate::model::identity::{fingerprint, is_list, is_small_window, moved, structure, without_numbers};
 use crate::model::{Action, DeviceSet, Direction, Effect, Gesture, Screen, Step, form, swipe, touch};
 
 /// An app that keeps making new screens in one activity is not followed beyond this many.
@@ -571,8 +571,7 @@ impl Graph {
 
 /// A menu, dialog or drawer.
 fn is_floating(screen: &Screen) -> bool {
-    let is_small = screen.elements.first().is_some_and(|root| root.bounds.area() * 10 < screen.display.area() * 9);
-    is_small || swipe::open_drawer(&screen.elements).is_some()
+    is_small_window(screen) || swipe::open_drawer(&screen.elements).is_some()
 }
 
 /// Filling in a form leads from place to place, so that every route to what lies behind it fills it in again.

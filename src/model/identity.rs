@@ -58,12 +58,16 @@ pub fn without_readings(text: &str) -> String {
     READING.replace_all(text, "#").to_lowercase()
 }
 
+pub fn is_small_window(screen: &Screen) -> bool {
+    screen.elements.first().is_some_and(|root| root.bounds.area() * 10 < screen.display.area() * 9)
+}
+
 /// A menu or drop-down, as opposed to an activity or dialog, which always has the framework's content frame.
 pub fn is_popup(screen: &Screen) -> bool {
-    let is_small = screen.elements.first().is_some_and(|root| root.bounds.area() * 10 < screen.display.area() * 9);
     let tree = &screen.elements;
     // A menu's rows use that id too.
-    is_small && (0..tree.len()).all(|index| tree[index].id != "android:id/content" || row_of(tree, index).is_some())
+    is_small_window(screen)
+        && (0..tree.len()).all(|index| tree[index].id != "android:id/content" || row_of(tree, index).is_some())
 }
 
 /// Whether a scroll moved anything. A ticking clock is no movement.
