@@ -79,18 +79,29 @@ fn environment(port: u16) -> [(&'static str, String); 4] {
     ]
 }
 
+fn command(program: impl AsRef<OsStr>, port: u16, workspace: &Workspace) -> Command {
+    let mut command = Command::new(program);
+    command.envs(environment(port)).env_remove("ANDROID_SERIAL").env("TMPDIR", workspace.path(""));
+    command.stdin(Stdio::null());
+    command
+}
+
 impl Lab {
     pub fn new() -> Lab {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let workspace = environment(port).into_iter().fold(Workspace::new(), |all, (name, value)| all.env(name, value));
-        workspace.write("u2.jar", "the bench does not look inside");
-        let lab = Lab { port, messages: Arc::default(), workspace }.with_timeout(PATIENCE_SECONDS);
         // Servers that start at once on a new machine race to make `~/.android`, and the losers abort.
         static STARTING: Mutex<()> = Mutex::new(());
         let _alone = STARTING.lock();
-        let started = lab.command(&*ADB).arg("start-server").stdout(Stdio::null()).stderr(Stdio::null()).status();
-        assert!(started.unwrap().success());
-        lab
+        // Another test may take a free port before the server has it.
+        (0..5).find_map(|_| Lab::on_a_free_port()).expect("no adb server starts")
+    }
+
+    fn on_a_free_port() -> Option<Lab> {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let workspace = environment(port).into_iter().fold(Workspace::new(), |all, (name, value)| all.env(name, value));
+        workspace.write("u2.jar", "the bench does not look inside");
+        let mut adb = command(&*ADB, port, &workspace);
+        let started = adb.arg("start-server").stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        started.success().then(|| Lab { port, messages: Arc::default(), workspace }.with_timeout(PATIENCE_SECONDS))
     }
 
     pub fn with_timeout(mut self, seconds: u64) -> Lab {
@@ -99,10 +110,7 @@ impl Lab {
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
-        command.envs(environment(self.port)).env_remove("ANDROID_SERIAL").env("TMPDIR", self.folder());
-        command.stdin(Stdio::null());
-        command
+        command(program, self.port, &self.workspace)
     }
 
     pub async fn adb(&self, args: &[&str]) -> Output {
