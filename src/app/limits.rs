@@ -23,7 +23,7 @@ const WEB_TOOLKITS: [(&str, &str); 2] =
     [("assets/www/cordova.js", "Cordova"), ("assets/capacitor.config.json", "Capacitor")];
 
 pub(super) const PLAY_SERVICES: &str =
-    "It uses Google Play services, which the simulated device lacks: try those features on a real device.";
+    "It uses Google Play services, of which only fonts and the position are simulated: try the rest on a real device.";
 
 pub(super) fn in_files(apks: &[PathBuf]) -> Result<Vec<String>> {
     let mut entries = Vec::new();

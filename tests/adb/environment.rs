@@ -47,6 +47,7 @@ fn everything_shown() -> Vec<String> {
         "Brightness 77",
         "Document it's a plan.txt, 5 bytes",
         "Position 43.5, -70.25",
+        "Fused 43.5, -70.25",
     ];
     lines.map(String::from).into()
 }

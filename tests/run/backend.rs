@@ -84,6 +84,18 @@ fn a_finding_is_confirmed_and_replayed_from_the_recording() {
 }
 
 #[test]
+fn ktors_own_engine_is_answered_and_its_crash_for_want_of_an_answer_is_no_finding() {
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let (backend, seen) = server(&runtime);
+    let app = test_app("ktor", &["--min", "26"]);
+    let run = Workspace::new().run([&app, "-d", "sim:35", "--steps", "8", "--backend", &backend]).exits(0);
+    let run = run.says("https://bank.orders.test/balance got no answer");
+    let journal = run.read("org.lockstep.ktor/0/journal.jsonl");
+    assert!([" to /menu", " to /orders", " to /hours"].iter().all(|answer| journal.contains(answer)));
+    assert_eq!(seen.lock().unwrap().iter().filter(|call| *call == "POST /orders").count(), 1);
+}
+
+#[test]
 fn with_no_backend_the_app_is_told_that_it_is_offline() {
     let run = Workspace::new().run([&test_app("orders", &[]), "-d", "sim:35"]).exits(3).says("--backend");
     assert!(run.read("org.lockstep.orders/0/journal.jsonl").contains("You are offline"));

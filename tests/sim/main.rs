@@ -85,6 +85,7 @@ fn what_cannot_run_is_a_limit(phone: &mut Phone) {
         ("Visualizer", true, "other", "Visualizer"),
         ("Acceleration", true, "other", "hardware-accelerated"),
         ("PlayServices", true, "other", "Play services"),
+        ("PlayClient", true, "other", "Play services"),
         ("Name", false, "network", "backend.invalid"),
         ("Name", false, "network", "backend.invalid"),
         ("Address", true, "network", "127.0.0.1"),

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -61,6 +62,11 @@ public final class AppCode {
     return apks.stream()
         .flatMap(ZipFile::stream)
         .anyMatch(entry -> entry.getName().matches("lib/.*\\.so"));
+  }
+
+  /** Every name and constant text. */
+  public Stream<String> strings() {
+    return classes.strings();
   }
 
   Set<String> classNames() {

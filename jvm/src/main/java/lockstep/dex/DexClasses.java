@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jf.dexlib2.dexbacked.DexBackedClassDef;
@@ -23,9 +24,11 @@ final class DexClasses {
   private final Map<String, StaticFields> staticFields = new ConcurrentHashMap<>();
   private final Map<String, Header> headers = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> members = new ConcurrentHashMap<>();
+  private final List<DexBackedDexFile> files;
   private Map<String, List<Nesting>> nested;
 
   DexClasses(List<DexBackedDexFile> files) {
+    this.files = files;
     for (DexBackedDexFile file : files) {
       for (DexBackedClassDef definition : file.getClassSection()) {
         if (numbers.putIfAbsent(internalName(definition.getType()), classes.size()) == null) {
@@ -65,6 +68,10 @@ final class DexClasses {
 
   Set<String> names() {
     return numbers.keySet();
+  }
+
+  Stream<String> strings() {
+    return files.stream().flatMap(file -> file.getStringSection().stream());
   }
 
   DexBackedClassDef get(String type) {

@@ -1,5 +1,6 @@
 package lockstep.sim.process;
 
+import com.google.common.primitives.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,9 +12,12 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketImpl;
+import java.net.SocketOption;
 import java.net.SocketTimeoutException;
+import java.net.StandardSocketOptions;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import lockstep.dex.Limit;
 
 /**
@@ -22,12 +26,30 @@ import lockstep.dex.Limit;
  */
 final class DeviceSocket extends SocketImpl {
   private static final int TLS_HANDSHAKE = 22;
+  private static final int BUFFER_BYTES = 64 << 10;
 
   private final Network network;
   private final long number;
   private final Map<Integer, Object> options =
       new HashMap<>(
           Map.of(TCP_NODELAY, false, SO_KEEPALIVE, false, SO_REUSEADDR, false, SO_LINGER, -1));
+  private final Map<SocketOption<?>, Object> typedOptions =
+      new HashMap<>(
+          Map.of(
+              StandardSocketOptions.TCP_NODELAY,
+              false,
+              StandardSocketOptions.SO_KEEPALIVE,
+              false,
+              StandardSocketOptions.SO_REUSEADDR,
+              false,
+              StandardSocketOptions.SO_LINGER,
+              -1,
+              StandardSocketOptions.IP_TOS,
+              0,
+              StandardSocketOptions.SO_SNDBUF,
+              BUFFER_BYTES,
+              StandardSocketOptions.SO_RCVBUF,
+              BUFFER_BYTES));
   private final ByteArrayOutputStream written = new ByteArrayOutputStream();
   private ByteArrayInputStream received = new ByteArrayInputStream(new byte[0]);
   private String host;
@@ -81,6 +103,17 @@ final class DeviceSocket extends SocketImpl {
     return received.read(into, start, length);
   }
 
+  synchronized void flush() {
+    if (written.size() > 0 && !ended) {
+      send(false);
+    }
+  }
+
+  /** Whether a read would return at once. */
+  synchronized boolean hasSomethingToSay() {
+    return received.available() > 0 || ended;
+  }
+
   /** Lockstep says nothing unasked. */
   private void awaitWriter() throws IOException {
     if (!getOption(SO_TIMEOUT).equals(0)) {
@@ -100,7 +133,9 @@ final class DeviceSocket extends SocketImpl {
     ended = reply.closed();
     failure = reply.failure();
     // The goodbye of TLS would make a failure look like an empty answer.
-    received = new ByteArrayInputStream(failure == null ? reply.bytes() : new byte[0]);
+    if (failure == null) {
+      received = new ByteArrayInputStream(Bytes.concat(received.readAllBytes(), reply.bytes()));
+    }
   }
 
   @Override
@@ -161,6 +196,21 @@ final class DeviceSocket extends SocketImpl {
   @Override
   public Object getOption(int option) {
     return options.getOrDefault(option, 0);
+  }
+
+  @Override
+  protected <T> void setOption(SocketOption<T> option, T value) {
+    typedOptions.put(option, value);
+  }
+
+  @Override
+  protected <T> T getOption(SocketOption<T> option) {
+    return option.type().cast(typedOptions.get(option));
+  }
+
+  @Override
+  protected Set<SocketOption<?>> supportedOptions() {
+    return Set.copyOf(typedOptions.keySet());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package lockstep.sim.process;
 
+import java.io.EOFException;
 import java.net.SocketException;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
@@ -22,8 +23,8 @@ import lockstep.dex.Limit.Lack;
 
 /**
  * Tells the simulator's own failures from the app's. A failure is ours only on evidence of who made
- * the throwable or what it was denied. What was on screen, and what the app wrote, count for
- * nothing.
+ * the throwable or what it was denied. What was on screen counts for nothing, and what the app
+ * wrote counts only beside such a denial.
  */
 public final class Limits {
   /** What a mistake in our code or in a shadow throws, and a deliberate refusal never does. */
@@ -39,6 +40,10 @@ public final class Limits {
   private static final Limit PLAY_SERVICES =
       Limit.other("The app needs Google Play services, which are not simulated.");
   private static final String PLAY_CLIENT = "com.google.android.gms.";
+
+  /** The one thing by which their client's exception is known once it has been shrunk. */
+  private static final Pattern PLAY_REFUSAL =
+      Pattern.compile(": 17: API: \\S+ is not available on this device");
 
   /** The classes through which an app calls a service. */
   private static final Pattern MANAGER =
@@ -181,6 +186,10 @@ public final class Limits {
     if (thrown instanceof SSLPeerUnverifiedException || thrown instanceof SSLHandshakeException) {
       return new Limit(Lack.NETWORK, "The app does not take Lockstep's certificate.");
     }
+    // A client with TLS of its own may drop the failure of its socket, and tell only of the end.
+    if (thrown instanceof EOFException && Notes.firstOf(Lack.NETWORK) instanceof Limit unanswered) {
+      return unanswered;
+    }
     return comesOfMissingPlayServices(thrown, stack) ? PLAY_SERVICES : null;
   }
 
@@ -194,6 +203,7 @@ public final class Limits {
     boolean gaveUp = app == stack[0] && !(thrown instanceof NullPointerException);
     return thrown.getClass().getName().startsWith(PLAY_CLIENT)
         || app.getClassName().startsWith(PLAY_CLIENT)
+        || PLAY_REFUSAL.matcher(brief(thrown)).find()
         || PLAY_ASKERS.contains(methodOf(app)) && (notFound || gaveUp);
   }
 

@@ -22,12 +22,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import lockstep.dex.Limit;
 import lockstep.dex.Limit.Lack;
 import lockstep.sim.link.Channel;
 import lockstep.sim.link.Reflect;
+import lockstep.sim.link.Selectors;
 
 /**
  * Stands where the app's names are resolved and its sockets connect, whichever library asks. With a
@@ -56,7 +58,9 @@ public final class Network implements InetAddressResolver {
     System.setProperty("sun.net.http.retryPost", "false");
     Reflect.set(InetAddress.class, "resolver", this);
     AtomicLong sockets = new AtomicLong();
-    Socket.setSocketImplFactory(() -> new DeviceSocket(this, sockets.incrementAndGet()));
+    Supplier<DeviceSocket> socket = () -> new DeviceSocket(this, sockets.incrementAndGet());
+    Socket.setSocketImplFactory(socket::get);
+    Selectors.provide(provider -> new DeviceChannel(provider, socket.get()), DeviceSelector::new);
   }
 
   /** Makes this certificate, in base64, the one authority that the system trusts. */
@@ -163,7 +167,7 @@ public final class Network implements InetAddressResolver {
     return Limits.because(unreachable(host), new UnknownHostException(message));
   }
 
-  private static Limit unreachable(String host) {
+  static Limit unreachable(String host) {
     return new Limit(
         Lack.NETWORK,
         "The app tried to reach " + host + ", and the simulated device has no network.");

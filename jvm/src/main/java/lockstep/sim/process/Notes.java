@@ -56,6 +56,11 @@ public final class Notes {
     }
   }
 
+  /** The first of this kind since the last observation, or null. */
+  static synchronized Limit firstOf(Limit.Lack lack) {
+    return batch.limits.stream().filter(known -> known.lack() == lack).findFirst().orElse(null);
+  }
+
   /** Says what the process is dying of, which is then the first of the limits. */
   static synchronized void fatal(Limit limit) {
     Set<Limit> limits = new LinkedHashSet<>(List.of(limit));

@@ -20,9 +20,13 @@ import lockstep.sim.system.InstalledPackage;
  * As in AppsFilterUtils. Starting an activity needs no visibility, so only queries are filtered.
  */
 final class PackageVisibility extends Rule {
-  /** Core system packages are visible to every app. */
+  /**
+   * Core system packages are visible to every app. So is the Play Store, which the client of Play
+   * services looks up with no {@code <queries>}.
+   */
   private static final Pattern FORCE_QUERYABLE =
-      Pattern.compile("android|com\\.android\\.(settings|permissioncontroller|providers\\..*)");
+      Pattern.compile(
+          "android|com\\.android\\.(settings|permissioncontroller|vending|providers\\..*)");
 
   private static final String CUSTOM_TABS = "android.support.customtabs.action.CustomTabsService";
   private static final String ANY = "*";

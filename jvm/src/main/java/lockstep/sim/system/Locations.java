@@ -59,6 +59,16 @@ final class Locations implements Service {
   }
 
   private Location fix(Call call) {
+    // Before level 31 the request names the provider.
+    Object first = call.args()[0];
+    String provider =
+        first == null || first instanceof String
+            ? (String) first
+            : Reflect.<String>call(first, "getProvider");
+    return fix(Objects.requireNonNullElse(provider, "fused"));
+  }
+
+  Location fix(String provider) {
     if (!permissions.isGranted("android.permission.ACCESS_FINE_LOCATION")
         && !permissions.isGranted("android.permission.ACCESS_COARSE_LOCATION")) {
       throw new SecurityException(
@@ -68,13 +78,7 @@ final class Locations implements Service {
     if (given.isEmpty()) {
       return null;
     }
-    // Before level 31 the request names the provider.
-    Object first = call.args()[0];
-    String provider =
-        first == null || first instanceof String
-            ? (String) first
-            : Reflect.<String>call(first, "getProvider");
-    Location fix = new Location(Objects.requireNonNullElse(provider, "fused"));
+    Location fix = new Location(provider);
     fix.setLatitude(given.getFirst().get("latitude").getAsDouble());
     fix.setLongitude(given.getFirst().get("longitude").getAsDouble());
     fix.setAccuracy(ACCURACY_METRES);

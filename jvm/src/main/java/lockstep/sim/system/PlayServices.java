@@ -5,40 +5,60 @@ import android.content.pm.PackageInfo;
 import android.content.pm.ProviderInfo;
 import android.content.pm.Signature;
 import java.nio.charset.StandardCharsets;
+import lockstep.dex.AppCode;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Hooks;
 import lockstep.sim.process.Limits;
 
 /**
- * Google Play services are absent, but for their provider of fonts, which apps take for granted. A
- * client finds that provider and then checks its package's certificate, and only to that one
- * question does the package exist.
+ * Google Play services are absent, but for their fonts and {@link FusedLocation}, which apps take
+ * for granted. A client checks the package and its certificate before it uses either, and only to
+ * those checks does the package exist. An app that asks for itself takes its way without them.
  */
 final class PlayServices implements Service {
   static final String PACKAGE = "com.google.android.gms";
   static final String FONTS = PACKAGE + ".fonts";
 
+  private static final String STORE = "com.android.vending";
+
+  /** On this thread the client library connects to a service, whatever its classes are called. */
+  private static final String CONNECTING_THREAD = "GoogleApiHandler";
+
   private static final int SHORTEST_CERTIFICATE = 512;
 
   private final ThreadLocal<Boolean> checksFontProvider = new ThreadLocal<>();
+  private AppCode code;
 
   /** Google's, as the app carries it among its resources and decodes it before it asks. */
-  private volatile byte[] certificate = new byte[1];
+  private volatile byte[] certificateForFonts = new byte[1];
+
+  /** Google's, as the client library carries it in its code. */
+  private byte[] certificateForClients;
 
   /** Registers hooks, so it must be made before the framework starts. */
   PlayServices() {
     Hooks.on("android.util.Base64", "decode", this::overhearCertificate);
   }
 
+  void setCode(AppCode code) {
+    this.code = code;
+  }
+
   private Object overhearCertificate(Call call) throws Throwable {
     byte[] decoded = (byte[]) call.proceed();
-    if (decoded.length > SHORTEST_CERTIFICATE && decoded[0] == 0x30) {
-      String start = new String(decoded, 0, SHORTEST_CERTIFICATE, StandardCharsets.ISO_8859_1);
-      if (start.contains("Google Inc.") && start.contains("Android")) {
-        certificate = decoded.clone();
-      }
+    if (decoded.length > SHORTEST_CERTIFICATE
+        && isGooglesCertificate(
+            new String(decoded, 0, SHORTEST_CERTIFICATE, StandardCharsets.ISO_8859_1))) {
+      certificateForFonts = decoded.clone();
     }
     return decoded;
+  }
+
+  private static boolean isGooglesCertificate(String bytes) {
+    return bytes.length() >= SHORTEST_CERTIFICATE
+        && bytes.charAt(0) == 0x30
+        && bytes.contains("Google Inc.")
+        && bytes.contains("Android");
   }
 
   @Override
@@ -48,22 +68,40 @@ final class PlayServices implements Service {
       checksFontProvider.set(true);
       return fontProvider();
     }
-    if (PACKAGE.equals(name) && call.name().matches("get(Package|Application)Info")) {
-      boolean forFonts = checksFontProvider.get() != null && call.name().equals("getPackageInfo");
+    if (!PACKAGE.equals(name) && !STORE.equals(name)
+        || !call.name().matches("get(Package|Application)Info")) {
+      return UNANSWERED;
+    }
+    boolean wantsPackage = call.name().equals("getPackageInfo");
+    if (Thread.currentThread().getName().equals(CONNECTING_THREAD)) {
+      PackageInfo info = signedPackage((String) name, certificateForClients());
+      return wantsPackage ? info : info.applicationInfo;
+    }
+    if (PACKAGE.equals(name)) {
+      boolean forFonts = checksFontProvider.get() != null && wantsPackage;
       checksFontProvider.remove();
       if (forFonts) {
-        return signedPackage();
+        return signedPackage(PACKAGE, certificateForFonts);
       }
       Limits.playServicesMissed();
     }
     return UNANSWERED;
   }
 
-  @SuppressWarnings("deprecation") // The clients of fonts read the older field.
-  private PackageInfo signedPackage() {
+  private byte[] certificateForClients() {
+    if (certificateForClients == null) {
+      String bytes = code.strings().filter(PlayServices::isGooglesCertificate).findAny().orElse("");
+      certificateForClients = bytes.getBytes(StandardCharsets.ISO_8859_1);
+    }
+    return certificateForClients;
+  }
+
+  @SuppressWarnings("deprecation") // Clients read the older fields.
+  private static PackageInfo signedPackage(String name, byte[] certificate) {
     PackageInfo info = new PackageInfo();
-    info.packageName = PACKAGE;
-    info.applicationInfo = fontProvider().applicationInfo;
+    info.packageName = name;
+    info.versionCode = Integer.MAX_VALUE;
+    info.applicationInfo = application(name);
     info.signatures = new Signature[] {new Signature(certificate)};
     return info;
   }
@@ -72,9 +110,15 @@ final class PlayServices implements Service {
     ProviderInfo info = new ProviderInfo();
     info.authority = info.name = FONTS;
     info.exported = true;
-    info.applicationInfo = new ApplicationInfo();
-    info.packageName = info.applicationInfo.packageName = PACKAGE;
-    info.applicationInfo.flags = ApplicationInfo.FLAG_SYSTEM | ApplicationInfo.FLAG_INSTALLED;
+    info.packageName = PACKAGE;
+    info.applicationInfo = application(PACKAGE);
+    return info;
+  }
+
+  private static ApplicationInfo application(String name) {
+    ApplicationInfo info = new ApplicationInfo();
+    info.packageName = name;
+    info.flags = ApplicationInfo.FLAG_SYSTEM | ApplicationInfo.FLAG_INSTALLED;
     return info;
   }
 }

@@ -23,7 +23,10 @@ import lockstep.sim.process.AppProcess;
 import lockstep.sim.process.Limits;
 import lockstep.sim.process.Notes;
 
-/** Starts, binds and stops the app's own services. No other app has any. */
+/**
+ * Starts, binds and stops the app's own services. No other app has any, but for {@link
+ * FusedLocation}.
+ */
 public final class Services implements Service {
   /** A connection of the system's own. It gets null when the service has gone. */
   interface Listener {
@@ -141,6 +144,11 @@ public final class Services implements Service {
   }
 
   boolean bind(Intent intent, String type, Object connection, boolean creates) {
+    if (FusedLocation.ACTION.equals(intent.getAction())) {
+      IBinder broker = FusedLocation.broker(() -> system.locations().fix("fused"));
+      connect(connection, new ComponentName(PlayServices.PACKAGE, FusedLocation.ACTION), broker);
+      return true;
+    }
     Running service = find(intent, type);
     if (service == null) {
       return false;
@@ -156,7 +164,7 @@ public final class Services implements Service {
     }
     binding.keepsAlive.put(connection, creates);
     if (binding.published) {
-      connect(connection, service, binding.binder);
+      connect(connection, service.name(), binding.binder);
     }
     update(service);
     return true;
@@ -183,7 +191,8 @@ public final class Services implements Service {
           || key instanceof Intent intent && intent.filterEquals(binding.intent)) {
         binding.published = true;
         binding.binder = binder;
-        List.copyOf(binding.keepsAlive.keySet()).forEach(each -> connect(each, service, binder));
+        List.copyOf(binding.keepsAlive.keySet())
+            .forEach(each -> connect(each, service.name(), binder));
       }
     }
     return null;
@@ -224,7 +233,7 @@ public final class Services implements Service {
       onDestroy.accept(service.name());
       services.remove(service.info.name);
       service.bindings.forEach(
-          each -> each.keepsAlive.keySet().forEach(it -> connect(it, service, null)));
+          each -> each.keepsAlive.keySet().forEach(it -> connect(it, service.name(), null)));
       system.client().call("scheduleStopService", arguments);
       return;
     }
@@ -242,12 +251,11 @@ public final class Services implements Service {
         .and("intent", binding.intent);
   }
 
-  private static void connect(Object connection, Running service, IBinder binder) {
+  private static void connect(Object connection, ComponentName name, IBinder binder) {
     if (connection instanceof Listener listener) {
       listener.connected(binder);
     } else {
-      Reflect.callNamed(
-          connection, "connected", Arguments.of("name", service.name()).and("service", binder));
+      Reflect.callNamed(connection, "connected", Arguments.of("name", name).and("service", binder));
     }
   }
 

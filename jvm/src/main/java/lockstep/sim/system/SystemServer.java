@@ -52,6 +52,7 @@ public final class SystemServer {
   private Jobs jobs;
   private final Importance importance = new Importance(this);
   private SeededEnvironment environment;
+  private Locations locations;
   private AppClient client;
   private boolean online;
   private Supplier<long[]> disabledCompatChanges;
@@ -114,6 +115,7 @@ public final class SystemServer {
     providers = new Providers(this);
     jobs = new Jobs(this);
     environment = new SeededEnvironment(storage.shared());
+    locations = new Locations(environment, permissions);
     media = new MediaLibrary(storage.shared().toFile());
     sharedFiles = new SharedFiles(storage.shared().toFile());
     sharedFiles.accept();
@@ -128,9 +130,13 @@ public final class SystemServer {
     binders.serve(storage, "IStorageManager", "IMountService");
     binders.serve(providers, "IContentService");
     binders.serve(jobs, "IJobScheduler");
-    binders.serve(new Locations(environment, permissions), "ILocationManager");
+    binders.serve(locations, "ILocationManager");
     binders.serve(pendingIntents::answerAlarms, "IAlarmManager");
     binders.serve(windows, "IWindowManager", "IWindowSession");
+  }
+
+  Locations locations() {
+    return locations;
   }
 
   public void setOnline(boolean online) {
@@ -143,6 +149,7 @@ public final class SystemServer {
 
   public void setCode(AppCode code) {
     this.code = code;
+    playServices.setCode(code);
   }
 
   /** The app's process, which is started if it is not running. */

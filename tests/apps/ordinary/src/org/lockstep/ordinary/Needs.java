@@ -97,6 +97,12 @@ final class Needs {
     activity.getPackageManager().getPackageInfo(PLAY, 0);
   }
 
+  /** As the client library does once it has been shrunk. */
+  void tryPlayClient() {
+    activity.startService(new Intent(PLAY + ".auth.START").setPackage(PLAY));
+    throw new RuntimeException("g: 17: API: Auth.API is not available on this device.");
+  }
+
   void tryName() {
     new Thread() {
       @Override

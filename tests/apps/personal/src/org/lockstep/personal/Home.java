@@ -95,6 +95,7 @@ public class Home extends Activity implements LocationListener {
   public void onLocationChanged(Location location) {
     getSystemService(LocationManager.class).removeUpdates(this);
     show("Position " + location.getLatitude() + ", " + location.getLongitude());
+    new Fused(this).start();
   }
 
   private Cursor query(Uri uri, String[] columns, String selection, String[] args, String order) {
@@ -105,7 +106,7 @@ public class Home extends Activity implements LocationListener {
     return cursor.getString(cursor.getColumnIndexOrThrow(column));
   }
 
-  private void show(String text) {
+  void show(String text) {
     TextView line = new TextView(this);
     line.setText(text);
     lines.addView(line);
