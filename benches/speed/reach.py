@@ -1,5 +1,6 @@
 """How far exploring gets into other people's apps, against an earlier release and against `monkey`."""
 
+import json
 import re
 import statistics
 import subprocess
@@ -12,14 +13,17 @@ from typing import Any
 from harness import Bench, Row, Skipped
 
 STEPS = 500
+# One seed moves a large app's count by up to two thirds.
+SEEDS = (1, 2, 3)
+BACKENDS = Path(__file__).parent / "backends"
 PROBE = re.compile(r"InstruAPK;;(\d+);;")
 LISTS = ("ListView", "GridView", "RecyclerView")
 
 
 @dataclass
 class Reach:
-    screens: int
-    methods: int
+    screens: float
+    methods: float
 
 
 def identity(screen: Any) -> object:
@@ -37,11 +41,22 @@ def identity(screen: Any) -> object:
     return screen.get("activity"), frozenset(controls)
 
 
-def explore(bench: Bench, apk: Path, strategy: str) -> Reach:
-    run = bench.run(apk, "-d", "sim:34", "--strategy", strategy, "--seed", 1, "--steps", STEPS, "--no-confirm")
-    lines = (line for step in run.events("step") for line in step["outcomes"][0].get("log", []))
-    methods = {found[1] for line in lines if (found := PROBE.search(line))}
-    return Reach(len({identity(event["screen"]) for event in run.events("screen")}), len(methods))
+def explore(bench: Bench, apk: Path, *flags: str | Path) -> Reach:
+    """The mean over the seeds."""
+    screens, methods = [], []
+    for seed in SEEDS:
+        run = bench.run(apk, "-d", "sim:34", "--seed", seed, "--steps", STEPS, "--no-confirm", *flags)
+        lines = (line for step in run.events("step") for line in step["outcomes"][0].get("log", []))
+        methods.append(len({found[1] for line in lines if (found := PROBE.search(line))}))
+        screens.append(len({identity(event["screen"]) for event in run.events("screen")}))
+    return Reach(statistics.mean(screens), statistics.mean(methods))
+
+
+def backend_for(bench: Bench, apk: Path) -> list[str | Path]:
+    """The flags for a recording that is named after the app's package, if there is one."""
+    facts = json.loads(subprocess.check_output([bench.lockstep, "inspect", apk, "--json"]))
+    recording = BACKENDS / f"{facts['package']}.har"
+    return ["--backend", recording] if recording.exists() else []
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -54,16 +69,20 @@ def measure(bench: Bench) -> Iterator[Row]:
         probed = bench.scratch / f"probed-{apk.name}"
         instrument = [str(part) for part in (bench.lockstep, "instrument", apk, "--probes", "methods", "--out", probed)]
         subprocess.run(instrument, check=True, capture_output=True)
-        runs = ((bench, "exhaustive"), (earlier, "exhaustive"), (bench, "monkey"))
-        return [explore(release, probed, strategy) for release, strategy in runs]
+        # The first release takes no backend.
+        backend = backend_for(bench, apk)
+        return [
+            explore(bench, probed, *backend),
+            explore(earlier, probed),
+            explore(bench, probed, "--strategy", "monkey", *backend),
+        ]
 
     measured = []
     with ThreadPoolExecutor(2) as pool:
         for apk, (ours, theirs, monkey) in zip(bench.apks, pool.map(reaches, bench.apks), strict=True):
             measured.append((ours, theirs, monkey))
-            work = (
-                f"{apk.stem} ({ours.methods}, {theirs.methods} and {monkey.methods} methods; monkey {monkey.screens})"
-            )
+            methods = f"{ours.methods:.0f}, {theirs.methods:.0f} and {monkey.methods:.0f} methods"
+            work = f"{apk.stem} ({methods}; monkey {monkey.screens:.1f})"
             yield Row(work, ours.screens, "the baseline", theirs.screens, "screens", at_least=1)
     for unit, baseline_target in (("screens", 1.5), ("methods", 1)):
         means = [statistics.geometric_mean(max(1, getattr(own[side], unit)) for own in measured) for side in range(3)]
