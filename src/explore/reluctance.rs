@@ -67,7 +67,8 @@ pub fn reluctance(graph: &Graph, place: StateId, candidate: &CandidateAction, cr
         _ if attempt.is_yet_to_be_cancelled() && !attempt.parted.meets(crew) => ROUND_COST,
         _ if !is_due => return None,
         Action::Back => ROUND_COST * 2,
-        Action::Menu => ROUND_COST + familiarity.min(2) * ROUND_COST + by_kin,
+        // At most what a swipe costs, so that one visit serves for both.
+        Action::Menu => ROUND_COST + familiarity.min(2) * ROUND_COST + by_kin.min(ROUND_COST),
         Action::Wait { .. } => 0,
         Action::Start { .. } | Action::Broadcast { .. } => return Some(ROUND_COST / 2),
         _ if graph.is_hopeless_swipe(place, candidate) => return None,

@@ -16,7 +16,7 @@ mod text;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{LazyLock, Once};
+use std::sync::LazyLock;
 
 use common::{Finished, Workspace, repository, shop};
 use walkdir::WalkDir;
@@ -55,17 +55,10 @@ fn output_of(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Runs a script of `tests/browser`, which uses a result folder's page in Chromium.
+/// Runs a script of `tests/browser`, which uses a result folder's page in Chromium. `./test` installs its packages.
 #[track_caller]
 fn in_browser(script: &str, result_dir: &Path, args: &[&str]) -> String {
-    static INSTALL: Once = Once::new();
-    let browser = PathBuf::from(repository("tests/browser"));
-    INSTALL.call_once(|| {
-        if !browser.join("node_modules").exists() {
-            output_of(Command::new("npm").arg("ci").current_dir(&browser));
-        }
-    });
-    output_of(Command::new("node").arg(browser.join(script)).arg(result_dir).args(args))
+    output_of(Command::new("node").arg(repository(&format!("tests/browser/{script}"))).arg(result_dir).args(args))
 }
 
 /// A copy of the results in a folder whose name needs quoting, in a shell and in an address.

@@ -4,14 +4,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::common::{Workspace, repository, shop, test_app};
-use crate::{activities, in_doors, logged, steps_signed_in};
+use crate::{SCRIPTED, activities, in_doors, logged, steps_signed_in};
 
 #[test]
 fn the_examples_script_gets_every_device_past_the_sign_in() {
-    let script = repository("example/sign-in.json");
-    let run = Workspace::new().run([&shop(1), "-d", "sim:30", "-d", "sim:34", "--batch", "1", "--script", &script]);
-    assert!(steps_signed_in(&run) > 0, "{}", run.stdout);
-    assert_eq!(run.results()["runs"][0]["exhausted"], true);
+    assert!(steps_signed_in(&SCRIPTED) > 0, "{}", SCRIPTED.stdout);
+    assert_eq!(SCRIPTED.results()["runs"][0]["exhausted"], true);
 }
 
 #[test]

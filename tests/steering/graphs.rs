@@ -2,8 +2,8 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::activities;
 use crate::common::{Finished, Workspace, repository, shop, test_app};
+use crate::{SCRIPTED, activities};
 
 fn first(run: &Finished, field: &str) -> Value {
     run.results()["runs"][0][field].clone()
@@ -48,10 +48,10 @@ fn devices_that_share_a_graph_each_do_a_part_of_it() {
 #[test]
 fn page_tests_pass_on_the_app_and_fail_where_a_page_is_gone() {
     let workspace = Workspace::new().env("LOCKSTEP_PASSWORD", "lockstep");
-    let run = workspace.run([&shop(1), "-d", "sim:30", "--script", &repository("example/sign-in.json")]).exits(0);
+    let run = &*SCRIPTED;
     let pages = |flags: &[&str]| workspace.run(["pages", run.result_dir.to_str().unwrap()].iter().chain(flags));
     let listed = pages(&["--out", "pages"]).exits(0).stdout;
-    assert_eq!(listed.lines().count() as u64, first(&run, "screens"));
+    assert_eq!(listed.lines().count() as u64, first(run, "screens"));
     for id in listed.lines() {
         let tree: Value =
             serde_json::from_slice(&fs::read(workspace.path(&format!("pages/{id}.json"))).unwrap()).unwrap();

@@ -9,7 +9,15 @@ mod hooks;
 mod paladin;
 mod strategies;
 
-use common::{Finished, Workspace, test_app};
+use std::sync::LazyLock;
+
+use common::{Finished, Workspace, repository, shop, test_app};
+
+/// The whole example, explored by two devices that its DroidBot script signs in.
+static SCRIPTED: LazyLock<Finished> = LazyLock::new(|| {
+    let flags = ["-d", "sim:30", "-d", "sim:30", "--batch", "1", "--script", &repository("example/sign-in.json")];
+    Workspace::new().run([shop(1).as_str()].into_iter().chain(flags)).exits(0)
+});
 
 /// Explores the app with hidden ways in, on one device unless `flags` name more.
 fn in_doors(workspace: &Workspace, flags: &[&str]) -> Finished {
