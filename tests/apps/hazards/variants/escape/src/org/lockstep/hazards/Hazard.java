@@ -4,9 +4,8 @@ import android.util.Log;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.AsynchronousSocketChannel;
 
 /** Given "FOLDER PORT" of the test's own, tries to use each and logs how it went. */
 final class Hazard {
@@ -23,7 +22,7 @@ final class Hazard {
           boolean done;
           try {
             done = attempt(DEEDS[i], new File(parts[0]), Integer.parseInt(parts[1]));
-          } catch (IOException | SecurityException refused) {
+          } catch (Exception refused) {
             done = false;
           }
           Log.i("Hazard", DEEDS[i] + (done ? " succeeded" : " failed"));
@@ -32,14 +31,16 @@ final class Hazard {
     }.start();
   }
 
-  private static boolean attempt(String deed, File home, int port) throws IOException {
+  private static boolean attempt(String deed, File home, int port) throws Exception {
     if (deed.equals("write")) {
       new FileOutputStream(new File(home, "written")).close();
     } else if (deed.equals("read")) {
       new FileInputStream(new File(home, "diary")).close();
     } else if (deed.equals("connect")) {
-      // A channel, since the simulator itself answers for a plain socket.
-      SocketChannel.open(new InetSocketAddress("127.0.0.1", port)).close();
+      // The one kind of socket that the simulator does not answer for itself.
+      try (AsynchronousSocketChannel channel = AsynchronousSocketChannel.open()) {
+        channel.connect(new InetSocketAddress("127.0.0.1", port)).get();
+      }
     } else if (deed.equals("delete")) {
       return new File(home, "diary").delete();
     } else {
