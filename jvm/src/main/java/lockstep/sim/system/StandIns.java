@@ -47,10 +47,12 @@ public final class StandIns {
         "browser",
         schemes(filter("VIEW"), "http", "https", "about"),
         anyType(schemes(filter("VIEW"), "http", "https")),
-        filter("WEB_SEARCH"));
+        filter("WEB_SEARCH"),
+        icon());
     add(
         "com.android.dialer",
         "dialer",
+        icon(),
         filter("DIAL", "CALL_BUTTON"),
         schemes(filter("DIAL", "CALL", "VIEW"), "tel", "voicemail"));
     add(
@@ -78,11 +80,12 @@ public final class StandIns {
     add(
         "com.android.camera2",
         "camera",
+        icon(),
         filter(
             "android.media.action.IMAGE_CAPTURE",
             "android.media.action.VIDEO_CAPTURE",
             "android.media.action.STILL_IMAGE_CAMERA"));
-    add("com.android.settings", "settings", filter(SETTINGS));
+    add("com.android.settings", "settings", filter(SETTINGS), icon());
     add(
                 "com.android.speech",
                 "other",
@@ -178,6 +181,11 @@ public final class StandIns {
       filter.addAction(action.contains(".") ? action : ACTION + action);
     }
     return category(filter, Intent.CATEGORY_DEFAULT);
+  }
+
+  /** Without the default category, as on a phone: an app is launched by its name. */
+  private static IntentFilter icon() {
+    return category(new IntentFilter(Intent.ACTION_MAIN), Intent.CATEGORY_LAUNCHER);
   }
 
   private static IntentFilter category(IntentFilter filter, String category) {

@@ -477,7 +477,11 @@ final class Calls {
       service(ShortcutManager.class).removeAllDynamicShortcuts();
       check(service(ShortcutManager.class).getMaxShortcutCountPerActivity() > 0);
     }
-    service(LauncherApps.class).getActivityList(null, android.os.Process.myUserHandle());
+    LauncherApps icons = service(LauncherApps.class);
+    android.os.UserHandle user = android.os.Process.myUserHandle();
+    check(icons.getActivityList(null, user).size() > 1);
+    check(icons.getActivityList(name, user).get(0).getLabel().length() > 0);
+    check(icons.getActivityList("com.android.settings", user).get(0).getIcon(0) != null);
     android.appwidget.AppWidgetManager.getInstance(activity)
         .getAppWidgetIds(activity.getComponentName());
   }

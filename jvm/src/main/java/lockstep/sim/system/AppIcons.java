@@ -1,0 +1,57 @@
+package lockstep.sim.system;
+
+import android.content.ComponentName;
+import android.content.Intent;
+import android.content.pm.IncrementalStatesInfo;
+import android.content.pm.LauncherActivityInfoInternal;
+import android.content.pm.ResolveInfo;
+import android.os.Build;
+import android.os.Process;
+import java.util.List;
+import lockstep.sim.link.Arguments;
+import lockstep.sim.link.Call;
+import lockstep.sim.link.Reflect;
+
+/** Tells a home screen, or any app that lists others, which apps have an icon. */
+record AppIcons(Packages packages) implements Service {
+  @Override
+  public Object answer(Call call) {
+    ComponentName component = call.arg(ComponentName.class);
+    return switch (call.name()) {
+      case "getLauncherActivities" -> icons(named(call)).stream().map(AppIcons::describe).toList();
+      case "resolveActivity" -> icon(component) == null ? null : icon(component).activityInfo;
+      case "resolveLauncherActivityInternal" ->
+          icon(component) == null ? null : describe(icon(component));
+      case "isPackageEnabled" -> !icons(named(call)).isEmpty();
+      case "isActivityEnabled" -> icon(component) != null;
+      default -> UNANSWERED;
+    };
+  }
+
+  /** The package comes last but for the user. */
+  private static String named(Call call) {
+    return call.arg(call.args().length - 2);
+  }
+
+  private List<ResolveInfo> icons(String packageName) {
+    Intent main = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER);
+    return packages.query(main.setPackage(packageName), null, 0, each -> each.activities);
+  }
+
+  private ResolveInfo icon(ComponentName component) {
+    Intent named = new Intent().setComponent(component);
+    return packages.activitiesFor(named, null).stream().findFirst().orElse(null);
+  }
+
+  private static Object describe(ResolveInfo icon) {
+    if (Build.VERSION.SDK_INT < 31) {
+      return icon;
+    }
+    Object loaded = Reflect.createNamed(IncrementalStatesInfo.class, Arguments.of("progress", 1f));
+    return Reflect.createNamed(
+        LauncherActivityInfoInternal.class,
+        Arguments.of("info", icon.activityInfo)
+            .and("incrementalStatesInfo", loaded)
+            .and("user", Process.myUserHandle()));
+  }
+}
