@@ -8,7 +8,7 @@ use super::answers::Answers;
 use super::extras::extras;
 use super::form::Form;
 use super::{Guard, values};
-use crate::model::form::submit_button;
+use crate::model::form::{dialogs_ok, submit_button};
 use crate::model::identity::{fingerprint, is_list, row_of, without_numbers, without_readings};
 use crate::model::{Action, Direction, Gesture, Screen, Tree, swipe, touch};
 
@@ -114,7 +114,7 @@ pub fn candidates(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
         if candidate.sends_form {
             candidate.key = fingerprint(&(candidate.key, form.choices(tree, *target)));
         }
-        candidate.sends_form |= is_tap && confirms_a_date_or_time(tree, *target);
+        candidate.sends_form |= is_tap && confirms_a_date_or_time(screen, *target);
         if oddness.is_some() && is_whole && is_tap && form.is_sent_by(screen, *target) {
             (candidate.key, candidate.is_own_work) = (fingerprint(&(candidate.key, oddness)), true);
         }
@@ -122,9 +122,9 @@ pub fn candidates(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     offers
 }
 
-fn confirms_a_date_or_time(tree: &Tree, target: usize) -> bool {
-    tree[target].id == "android:id/button1"
-        && tree.iter().any(|it| matches!(it.short_class(), "DatePicker" | "TimePicker"))
+fn confirms_a_date_or_time(screen: &Screen, target: usize) -> bool {
+    dialogs_ok(screen) == Some(target)
+        && screen.elements.iter().any(|it| matches!(it.short_class(), "DatePicker" | "TimePicker"))
 }
 
 fn extra(tree: &Tree, target: usize, gesture: Gesture) -> CandidateAction {

@@ -20,6 +20,7 @@ fn escapes(flags: &[&str]) -> Vec<&'static str> {
     let run = workspace
         .run([&hazards("escape"), "-d", "sim:30", "--steps", "1", "--setup", "setup.toml"].iter().chain(flags))
         .exits(0);
+    let run = run.says("AsynchronousSocketChannel, which no backend answers");
     let log = run.read("org.lockstep.hazards/0/adb_logcat.log");
     let deeds = ["write", "read", "delete", "connect", "environment"];
     assert!(deeds.iter().all(|deed| log.contains(&format!(": {deed} "))), "{log}");

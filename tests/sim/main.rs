@@ -56,6 +56,8 @@ fn the_app_hears_that_a_bar_has_gone(phone: &mut Phone) {
 }
 
 fn other_apps_have_stand_ins(phone: &mut Phone) {
+    assert_eq!(phone.run("LaunchIcon").text("outside"), "settings");
+    phone.back();
     for case in ["Browser", "Dialer", "Share", "Picker"] {
         assert_eq!(phone.run(case).text("outside"), case.to_lowercase());
         let back = phone.back();

@@ -381,6 +381,7 @@ public final class AppProcess {
     @Override
     public void willUse(String className) {
       zygote.cryptography.prepareFor(className);
+      Network.noteIfUnanswered(className);
     }
 
     @Override

@@ -82,6 +82,13 @@ public final class Network implements InetAddressResolver {
     online = true;
   }
 
+  /** Called with each class of the JDK that the app is about to use. */
+  static void noteIfUnanswered(String className) {
+    if (className.equals("java.nio.channels.AsynchronousSocketChannel")) {
+      Notes.limit(Limit.other("The app uses AsynchronousSocketChannel, which no backend answers."));
+    }
+  }
+
   public boolean isOnline() {
     return online;
   }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import lockstep.sim.link.Call;
+import lockstep.sim.link.Reflect;
 import lockstep.sim.system.InstalledPackage;
 
 /**
@@ -61,6 +62,7 @@ final class PackageVisibility extends Rule {
         "getApplicationInfo",
         "getActivityInfo",
         "getInstalledPackages",
+        "getLauncherActivities",
         "getInstalledApplications",
         "queryIntentActivities",
         "queryIntentActivityOptions");
@@ -145,7 +147,11 @@ final class PackageVisibility extends Rule {
       case ResolveInfo resolved -> isHidden(resolved.activityInfo);
       case PackageInfo info -> hidden.contains(info.packageName);
       case PackageItemInfo info -> hidden.contains(info.packageName);
-      case null, default -> false;
+      case null -> false;
+      default ->
+          // Its class came with level 31.
+          item.getClass().getSimpleName().equals("LauncherActivityInfoInternal")
+              && isHidden(Reflect.call(item, "getActivityInfo"));
     };
   }
 }

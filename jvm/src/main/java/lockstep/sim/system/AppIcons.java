@@ -12,8 +12,8 @@ import lockstep.sim.link.Arguments;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Reflect;
 
-/** Tells a home screen, or any app that lists others, which apps have an icon. */
-record AppIcons(Packages packages) implements Service {
+/** Tells a home screen, or any app that lists others, which apps have an icon, and starts them. */
+record AppIcons(Packages packages, Activities activities) implements Service {
   @Override
   public Object answer(Call call) {
     ComponentName component = call.arg(ComponentName.class);
@@ -24,8 +24,24 @@ record AppIcons(Packages packages) implements Service {
           icon(component) == null ? null : describe(icon(component));
       case "isPackageEnabled" -> !icons(named(call)).isEmpty();
       case "isActivityEnabled" -> icon(component) != null;
+      case "getUserProfiles" -> List.of(Process.myUserHandle());
+      case "getApplicationInfo" ->
+          icons(call.arg(1)).stream()
+              .map(icon -> icon.activityInfo.applicationInfo)
+              .findFirst()
+              .orElse(null);
+      case "startActivityAsUser" -> launch(component);
       default -> UNANSWERED;
     };
+  }
+
+  private Object launch(ComponentName component) {
+    if (icon(component) == null) {
+      throw new SecurityException(
+          "Attempt to launch activity without category Intent.CATEGORY_LAUNCHER " + component);
+    }
+    activities.startFromOutside(Intent.makeMainActivity(component));
+    return null;
   }
 
   /** The package comes last but for the user. */
@@ -39,8 +55,10 @@ record AppIcons(Packages packages) implements Service {
   }
 
   private ResolveInfo icon(ComponentName component) {
-    Intent named = new Intent().setComponent(component);
-    return packages.activitiesFor(named, null).stream().findFirst().orElse(null);
+    return icons(component.getPackageName()).stream()
+        .filter(icon -> icon.activityInfo.name.equals(component.getClassName()))
+        .findFirst()
+        .orElse(null);
   }
 
   private static Object describe(ResolveInfo icon) {

@@ -34,6 +34,7 @@ final class FusedLocation extends Binder {
   private static final int AVAILABILITY = 34;
   private static final int UPDATE_REQUEST = 59;
   private static final int CHECK_SETTINGS = 63;
+  private static final int FLUSH = 67;
 
   // The fields of an update to a request.
   private static final int OPERATION = 1;
@@ -88,6 +89,7 @@ final class FusedLocation extends Binder {
           result = fix.get() instanceof Location here ? PRESENT.andThen(of(here)) : integer(0);
       case AVAILABILITY -> result = PRESENT.andThen(availability());
       case UPDATE_REQUEST -> update(argument(data));
+      case FLUSH -> reportDone(data.readStrongBinder());
       case CHECK_SETTINGS -> {
         argument(data);
         tell(
@@ -96,7 +98,9 @@ final class FusedLocation extends Binder {
             PRESENT.andThen(object(SUCCESS, object(YES, YES, YES, YES, YES, YES))));
       }
       default ->
-          Notes.limit(Limit.other("Of Play services' location, only the position is simulated."));
+          Notes.limit(
+              Limit.other(
+                  "The app asked Play services for a geofence or the like, and gets no answer."));
     }
     if (reply != null) {
       reply.writeNoException();
@@ -118,10 +122,7 @@ final class FusedLocation extends Binder {
   /** As with the system's own providers, a listener hears the position once. */
   private void update(SafeParcel request) throws RemoteException {
     Location here = request.number(OPERATION) == BEGIN ? fix.get() : null;
-    tell(
-        request.binder(WHEN_DONE),
-        LOCATION + "internal.IFusedLocationProviderCallback",
-        PRESENT.andThen(object(SUCCESS)));
+    reportDone(request.binder(WHEN_DONE));
     if (here != null) {
       tell(request.binder(LISTENER), LOCATION + "ILocationListener", PRESENT.andThen(of(here)));
       tell(
@@ -129,6 +130,13 @@ final class FusedLocation extends Binder {
           LOCATION + "ILocationCallback",
           PRESENT.andThen(object(listOf(of(here)))));
     }
+  }
+
+  private static void reportDone(IBinder client) throws RemoteException {
+    tell(
+        client,
+        LOCATION + "internal.IFusedLocationProviderCallback",
+        PRESENT.andThen(object(SUCCESS)));
   }
 
   private static Consumer<Parcel> of(Location location) {

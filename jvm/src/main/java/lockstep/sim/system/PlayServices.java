@@ -6,9 +6,11 @@ import android.content.pm.ProviderInfo;
 import android.content.pm.Signature;
 import java.nio.charset.StandardCharsets;
 import lockstep.dex.AppCode;
+import lockstep.dex.Limit;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Hooks;
 import lockstep.sim.process.Limits;
+import lockstep.sim.process.Notes;
 
 /**
  * Google Play services are absent, but for their fonts and {@link FusedLocation}, which apps take
@@ -42,6 +44,15 @@ final class PlayServices implements Service {
 
   void setCode(AppCode code) {
     this.code = code;
+  }
+
+  /** For a service that the app has asked for by this action. */
+  static void noteMissed(String action) {
+    // The client library reports on its own calls, and the app loses nothing by that.
+    if (!action.startsWith(PACKAGE + ".common.telemetry.")) {
+      Limits.playServicesMissed();
+      Notes.limit(Limit.other("The app asked Google Play services for " + action + ", in vain."));
+    }
   }
 
   private Object overhearCertificate(Call call) throws Throwable {

@@ -15,13 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import lockstep.dex.Limit;
 import lockstep.sim.link.Arguments;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Reflect;
 import lockstep.sim.process.AppProcess;
-import lockstep.sim.process.Limits;
-import lockstep.sim.process.Notes;
 
 /**
  * Starts, binds and stops the app's own services. No other app has any, but for {@link
@@ -97,8 +94,7 @@ public final class Services implements Service {
   private Running find(Intent intent, String type) {
     ServiceInfo info = system.packages().serviceFor(intent, type);
     if (info == null && String.valueOf(intent.getPackage()).equals(PlayServices.PACKAGE)) {
-      Limits.playServicesMissed();
-      Notes.limit(Limit.other("The app asked for Google Play services, which are not simulated."));
+      PlayServices.noteMissed(String.valueOf(intent.getAction()));
     }
     return info == null ? null : services.computeIfAbsent(info.name, name -> new Running(info));
   }

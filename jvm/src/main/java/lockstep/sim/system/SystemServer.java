@@ -126,7 +126,7 @@ public final class SystemServer {
     }
     binders.serve(playServices, "IPackageManager");
     binders.serve(packages, "IPackageManager");
-    binders.serve(new AppIcons(packages), "ILauncherApps");
+    binders.serve(new AppIcons(packages, activities), "ILauncherApps");
     binders.serve(permissions, "IPackageManager", "IPermissionManager");
     binders.serve(storage, "IStorageManager", "IMountService");
     binders.serve(providers, "IContentService");

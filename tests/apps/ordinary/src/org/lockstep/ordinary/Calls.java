@@ -106,6 +106,10 @@ final class Calls {
     }
   }
 
+  private static Intent home() {
+    return new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER);
+  }
+
   private static void check(boolean holds) {
     if (!holds) {
       throw new AssertionError();
@@ -152,8 +156,7 @@ final class Calls {
 
   void usePackages() throws Exception {
     check(packages.getLaunchIntentForPackage(name) != null);
-    Intent home = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER);
-    for (ResolveInfo found : packages.queryIntentActivities(home, 0)) {
+    for (ResolveInfo found : packages.queryIntentActivities(home(), 0)) {
       check(found.loadLabel(packages).length() > 0 && found.loadIcon(packages) != null);
     }
     packages.getPackageInstaller().getAllSessions();
@@ -479,7 +482,10 @@ final class Calls {
     }
     LauncherApps icons = service(LauncherApps.class);
     android.os.UserHandle user = android.os.Process.myUserHandle();
-    check(icons.getActivityList(null, user).size() > 1);
+    check(Build.VERSION.SDK_INT < 26 || icons.getProfiles().contains(user));
+    check(
+        icons.getActivityList(null, user).size()
+            == packages.queryIntentActivities(home(), 0).size());
     check(icons.getActivityList(name, user).get(0).getLabel().length() > 0);
     check(icons.getActivityList("com.android.settings", user).get(0).getIcon(0) != null);
     android.appwidget.AppWidgetManager.getInstance(activity)

@@ -4,9 +4,11 @@ import static org.lockstep.ordinary.Cases.say;
 
 import android.app.Activity;
 import android.content.Intent;
+import android.content.pm.LauncherApps;
 import android.content.pm.PackageManager;
 import android.content.pm.ProviderInfo;
 import android.os.Process;
+import android.os.UserHandle;
 import android.provider.FontRequest;
 import android.provider.FontsContract;
 import android.util.Base64;
@@ -101,6 +103,16 @@ final class Needs {
   void tryPlayClient() {
     activity.startService(new Intent(PLAY + ".auth.START").setPackage(PLAY));
     throw new RuntimeException("g: 17: API: Auth.API is not available on this device.");
+  }
+
+  void tryLaunchIcon() {
+    LauncherApps icons = activity.getSystemService(LauncherApps.class);
+    UserHandle user = Process.myUserHandle();
+    icons.startMainActivity(
+        icons.getActivityList("com.android.settings", user).get(0).getComponentName(),
+        user,
+        null,
+        null);
   }
 
   void tryName() {
