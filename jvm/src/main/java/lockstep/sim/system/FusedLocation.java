@@ -58,13 +58,18 @@ final class FusedLocation extends Binder {
   /** What a client binds to. It hands out the provider itself. */
   static IBinder broker(Supplier<Location> fix) {
     return new Binder() {
+      {
+        // Old levels throw when a binder without a name is asked for its interface.
+        attachInterface(null, COMMON + "IGmsServiceBroker");
+      }
+
       @Override
       protected boolean onTransact(int code, Parcel data, Parcel reply, int flags)
           throws RemoteException {
         if (code != GET_SERVICE) {
           return super.onTransact(code, data, reply, flags);
         }
-        data.enforceInterface(COMMON + "IGmsServiceBroker");
+        data.enforceInterface(getInterfaceDescriptor());
         Consumer<Parcel> provider = out -> out.writeStrongBinder(new FusedLocation(fix));
         tell(
             data.readStrongBinder(),

@@ -36,7 +36,11 @@ final class Fused extends Thread implements ServiceConnection {
 
   @Override
   public void onServiceConnected(ComponentName name, IBinder broker) {
-    Parcel data = addressedTo(PLAY + ".common.internal.IGmsServiceBroker");
+    String expected = PLAY + ".common.internal.IGmsServiceBroker";
+    if (!expected.equals(((Binder) broker).getInterfaceDescriptor())) {
+      throw new IllegalStateException("The service is no broker");
+    }
+    Parcel data = addressedTo(expected);
     data.writeStrongBinder(
         new Binder() {
           @Override
