@@ -13,6 +13,8 @@ use walkdir::WalkDir;
 
 const CAPACITY: u64 = 512 << 20;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+/// In bytes per second. While there is room, the next measurement waits until an app this fast could have filled it.
+const FASTEST_WRITING: f64 = 2e9;
 /// Measuring takes at most one part in this many of the time.
 const PAUSE_PER_MEASUREMENT: u32 = 50;
 
@@ -31,9 +33,11 @@ impl StorageLimit {
             loop {
                 let turn = own_turn.lock().await;
                 let began = Instant::now();
-                limit_files(pid, if used(&folder) < CAPACITY { CAPACITY } else { 0 });
+                let room = CAPACITY.saturating_sub(used(&folder));
+                limit_files(pid, if room > 0 { CAPACITY } else { 0 });
                 drop(turn);
-                tokio::time::sleep(SHORTEST_PAUSE.max(began.elapsed() * PAUSE_PER_MEASUREMENT)).await;
+                let until_full = Duration::from_secs_f64(room as f64 / FASTEST_WRITING);
+                tokio::time::sleep(SHORTEST_PAUSE.max(until_full).max(began.elapsed() * PAUSE_PER_MEASUREMENT)).await;
             }
         });
         StorageLimit { pid, turn, watcher }

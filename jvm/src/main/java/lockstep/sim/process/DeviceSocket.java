@@ -28,28 +28,28 @@ final class DeviceSocket extends SocketImpl {
   private static final int TLS_HANDSHAKE = 22;
   private static final int BUFFER_BYTES = 64 << 10;
 
+  /** An app may set an option by its name and read it by its number. */
+  private static final Map<SocketOption<?>, Integer> OPTION_NUMBERS =
+      Map.of(
+          StandardSocketOptions.TCP_NODELAY, TCP_NODELAY,
+          StandardSocketOptions.SO_KEEPALIVE, SO_KEEPALIVE,
+          StandardSocketOptions.SO_REUSEADDR, SO_REUSEADDR,
+          StandardSocketOptions.SO_LINGER, SO_LINGER,
+          StandardSocketOptions.IP_TOS, IP_TOS,
+          StandardSocketOptions.SO_SNDBUF, SO_SNDBUF,
+          StandardSocketOptions.SO_RCVBUF, SO_RCVBUF);
+
   private final Network network;
   private final long number;
   private final Map<Integer, Object> options =
       new HashMap<>(
-          Map.of(TCP_NODELAY, false, SO_KEEPALIVE, false, SO_REUSEADDR, false, SO_LINGER, -1));
-  private final Map<SocketOption<?>, Object> typedOptions =
-      new HashMap<>(
-          Map.of(
-              StandardSocketOptions.TCP_NODELAY,
-              false,
-              StandardSocketOptions.SO_KEEPALIVE,
-              false,
-              StandardSocketOptions.SO_REUSEADDR,
-              false,
-              StandardSocketOptions.SO_LINGER,
-              -1,
-              StandardSocketOptions.IP_TOS,
-              0,
-              StandardSocketOptions.SO_SNDBUF,
-              BUFFER_BYTES,
-              StandardSocketOptions.SO_RCVBUF,
-              BUFFER_BYTES));
+          Map.ofEntries(
+              Map.entry(TCP_NODELAY, false),
+              Map.entry(SO_KEEPALIVE, false),
+              Map.entry(SO_REUSEADDR, false),
+              Map.entry(SO_LINGER, -1),
+              Map.entry(SO_SNDBUF, BUFFER_BYTES),
+              Map.entry(SO_RCVBUF, BUFFER_BYTES)));
   private final ByteArrayOutputStream written = new ByteArrayOutputStream();
   private ByteArrayInputStream received = new ByteArrayInputStream(new byte[0]);
   private String host;
@@ -190,7 +190,8 @@ final class DeviceSocket extends SocketImpl {
 
   @Override
   public void setOption(int option, Object value) {
-    options.put(option, value);
+    // Socket.setSoLinger says "off" with false, and reads it back as -1.
+    options.put(option, option == SO_LINGER && value.equals(false) ? -1 : value);
   }
 
   @Override
@@ -200,17 +201,24 @@ final class DeviceSocket extends SocketImpl {
 
   @Override
   protected <T> void setOption(SocketOption<T> option, T value) {
-    typedOptions.put(option, value);
+    setOption(numberOf(option), value);
   }
 
   @Override
   protected <T> T getOption(SocketOption<T> option) {
-    return option.type().cast(typedOptions.get(option));
+    return option.type().cast(getOption(numberOf(option)));
+  }
+
+  private static int numberOf(SocketOption<?> option) {
+    if (!OPTION_NUMBERS.containsKey(option)) {
+      throw new UnsupportedOperationException("'" + option + "' not supported");
+    }
+    return OPTION_NUMBERS.get(option);
   }
 
   @Override
   protected Set<SocketOption<?>> supportedOptions() {
-    return Set.copyOf(typedOptions.keySet());
+    return OPTION_NUMBERS.keySet();
   }
 
   @Override

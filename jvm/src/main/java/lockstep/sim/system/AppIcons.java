@@ -8,6 +8,7 @@ import android.content.pm.ResolveInfo;
 import android.os.Build;
 import android.os.Process;
 import java.util.List;
+import java.util.Optional;
 import lockstep.sim.link.Arguments;
 import lockstep.sim.link.Call;
 import lockstep.sim.link.Reflect;
@@ -19,11 +20,11 @@ record AppIcons(Packages packages, Activities activities) implements Service {
     ComponentName component = call.arg(ComponentName.class);
     return switch (call.name()) {
       case "getLauncherActivities" -> icons(named(call)).stream().map(AppIcons::describe).toList();
-      case "resolveActivity" -> icon(component) == null ? null : icon(component).activityInfo;
+      case "resolveActivity" -> icon(component).map(icon -> icon.activityInfo).orElse(null);
       case "resolveLauncherActivityInternal" ->
-          icon(component) == null ? null : describe(icon(component));
+          icon(component).map(AppIcons::describe).orElse(null);
       case "isPackageEnabled" -> !icons(named(call)).isEmpty();
-      case "isActivityEnabled" -> icon(component) != null;
+      case "isActivityEnabled" -> icon(component).isPresent();
       case "getUserProfiles" -> List.of(Process.myUserHandle());
       case "getApplicationInfo" ->
           icons(call.arg(1)).stream()
@@ -36,7 +37,7 @@ record AppIcons(Packages packages, Activities activities) implements Service {
   }
 
   private Object launch(ComponentName component) {
-    if (icon(component) == null) {
+    if (icon(component).isEmpty()) {
       throw new SecurityException(
           "Attempt to launch activity without category Intent.CATEGORY_LAUNCHER " + component);
     }
@@ -54,11 +55,10 @@ record AppIcons(Packages packages, Activities activities) implements Service {
     return packages.query(main.setPackage(packageName), null, 0, each -> each.activities);
   }
 
-  private ResolveInfo icon(ComponentName component) {
+  private Optional<ResolveInfo> icon(ComponentName component) {
     return icons(component.getPackageName()).stream()
         .filter(icon -> icon.activityInfo.name.equals(component.getClassName()))
-        .findFirst()
-        .orElse(null);
+        .findFirst();
   }
 
   private static Object describe(ResolveInfo icon) {

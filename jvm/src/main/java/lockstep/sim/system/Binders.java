@@ -36,8 +36,6 @@ public final class Binders {
   /** Optional services, whose clients would wait for a reply and do without them gracefully. */
   private static final List<String> ABSENT = List.of("autofill", "content_capture", "translation");
 
-  private static final List<String> NAMESAKES = List.of("startActivity", "startActivityAsUser");
-
   private final Map<String, List<Service>> services = new ConcurrentHashMap<>();
   private final Map<String, Hook> interceptors = new HashMap<>();
   private final Map<Class<?>, IInterface> proxies = new ConcurrentHashMap<>();
@@ -152,8 +150,8 @@ public final class Binders {
       }
       Call.Site site = sites.computeIfAbsent(method, this::siteOf);
       Call call = new Call(site, proxy, args == null ? NO_ARGS : args, this::dispatch);
-      // A tile's host and the list of icons have such methods, with no intent for a rule to judge.
-      boolean isNamesake = NAMESAKES.contains(method.getName()) && call.arg(Intent.class) == null;
+      // A tile's host has such a method too, with no intent for a rule to judge.
+      boolean isNamesake = call.name().equals("startActivity") && call.arg(Intent.class) == null;
       Hook interceptor = isNamesake ? null : interceptors.get(method.getName());
       Object result;
       synchronized (Binders.this) {

@@ -5,6 +5,7 @@ import android.content.pm.PackageInfo;
 import android.content.pm.ProviderInfo;
 import android.content.pm.Signature;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Supplier;
 import lockstep.dex.AppCode;
 import lockstep.dex.Limit;
 import lockstep.sim.link.Call;
@@ -29,7 +30,7 @@ final class PlayServices implements Service {
   private static final int SHORTEST_CERTIFICATE = 512;
 
   private final ThreadLocal<Boolean> checksFontProvider = new ThreadLocal<>();
-  private AppCode code;
+  private final Supplier<AppCode> code;
 
   /** Google's, as the app carries it among its resources and decodes it before it asks. */
   private volatile byte[] certificateForFonts = new byte[1];
@@ -38,12 +39,9 @@ final class PlayServices implements Service {
   private byte[] certificateForClients;
 
   /** Registers hooks, so it must be made before the framework starts. */
-  PlayServices() {
-    Hooks.on("android.util.Base64", "decode", this::overhearCertificate);
-  }
-
-  void setCode(AppCode code) {
+  PlayServices(Supplier<AppCode> code) {
     this.code = code;
+    Hooks.on("android.util.Base64", "decode", this::overhearCertificate);
   }
 
   /** For a service that the app has asked for by this action. */
@@ -101,7 +99,8 @@ final class PlayServices implements Service {
 
   private byte[] certificateForClients() {
     if (certificateForClients == null) {
-      String bytes = code.strings().filter(PlayServices::isGooglesCertificate).findAny().orElse("");
+      String bytes =
+          code.get().strings().filter(PlayServices::isGooglesCertificate).findAny().orElse("");
       certificateForClients = bytes.getBytes(StandardCharsets.ISO_8859_1);
     }
     return certificateForClients;

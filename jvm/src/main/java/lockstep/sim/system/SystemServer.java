@@ -27,7 +27,7 @@ public final class SystemServer {
   };
 
   private final Binders binders = new Binders();
-  private final PlayServices playServices = new PlayServices();
+  private final PlayServices playServices = new PlayServices(() -> this.code);
   private final Agenda agenda = new Agenda(binders);
   private final Notifications notifications = new Notifications();
   private final Shortcuts shortcuts = new Shortcuts();
@@ -150,7 +150,6 @@ public final class SystemServer {
 
   public void setCode(AppCode code) {
     this.code = code;
-    playServices.setCode(code);
   }
 
   /** The app's process, which is started if it is not running. */

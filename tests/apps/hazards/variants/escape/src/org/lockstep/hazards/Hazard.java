@@ -4,8 +4,10 @@ import android.util.Log;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.AsynchronousSocketChannel;
+import java.util.concurrent.ExecutionException;
 
 /** Given "FOLDER PORT" of the test's own, tries to use each and logs how it went. */
 final class Hazard {
@@ -22,7 +24,10 @@ final class Hazard {
           boolean done;
           try {
             done = attempt(DEEDS[i], new File(parts[0]), Integer.parseInt(parts[1]));
-          } catch (Exception refused) {
+          } catch (IOException
+              | SecurityException
+              | ExecutionException
+              | InterruptedException refused) {
             done = false;
           }
           Log.i("Hazard", DEEDS[i] + (done ? " succeeded" : " failed"));
@@ -31,7 +36,8 @@ final class Hazard {
     }.start();
   }
 
-  private static boolean attempt(String deed, File home, int port) throws Exception {
+  private static boolean attempt(String deed, File home, int port)
+      throws IOException, ExecutionException, InterruptedException {
     if (deed.equals("write")) {
       new FileOutputStream(new File(home, "written")).close();
     } else if (deed.equals("read")) {
