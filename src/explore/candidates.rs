@@ -9,7 +9,7 @@ use super::extras::extras;
 use super::form::Form;
 use super::{Guard, values};
 use crate::model::form::{dialogs_ok, submit_button};
-use crate::model::identity::{fingerprint, is_list, row_of, without_numbers, without_readings};
+use crate::model::identity::{fingerprint, is_list, is_popup, is_toolbar, row_of, without_numbers, without_readings};
 use crate::model::{Action, Direction, Gesture, Screen, Tree, swipe, touch};
 
 /// Long enough for a splash screen to give way.
@@ -30,6 +30,8 @@ pub struct CandidateAction {
     pub kin: u64,
     /// It sets an option, follows a link, holds a button or presses Menu, which seldom leads to more of the app.
     pub is_minor: bool,
+    /// It is a tap in a toolbar, menu or drawer, which is where an app keeps the ways to its other parts.
+    pub is_signpost: bool,
     /// It fills in more of a form.
     pub fills_form: bool,
     /// It is the main button of a form that is filled in whole, or of a dialog that asks for a date or time.
@@ -72,6 +74,7 @@ pub fn untargeted(action: Action) -> CandidateAction {
         in_row: false,
         above: None,
         kin: key,
+        is_signpost: false,
         fills_form: false,
         sends_form: false,
         is_own_work: false,
@@ -148,6 +151,7 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
     let mut numbered = |key: u64| fingerprint(&(key, *seen.entry(key).and_modify(|count| *count += 1).or_default()));
     let mut candidates = Offers::default();
     let drawer = swipe::open_drawer(tree).map(|[panel, _]| tree.subtree(panel));
+    let is_menu = is_popup(screen);
     let mut row_above: HashMap<u64, u64> = HashMap::new();
     for (target, element) in tree.iter().enumerate() {
         let row = row_of(tree, target);
@@ -178,11 +182,16 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
             let is_option = tree[tree.subtree(target)].iter().any(|part| part.checkable)
                 && !drawer.as_ref().is_some_and(|drawer| drawer.contains(&target));
             let is_minor = scrolls.is_none() && (is_option || link.is_some() || is_hold && row.is_none());
+            let is_signpost = !is_minor
+                && !is_hold
+                && (is_menu
+                    || drawer.as_ref().is_some_and(|drawer| drawer.contains(&target))
+                    || tree.ancestors(target).any(|around| is_toolbar(&tree[around])));
             let around = element.parent.map(|parent| (&tree[parent].class, &tree[parent].id));
             let kin = fingerprint(&(action.verb(), scrolls, &element.class, around, is_minor));
             let above = if in_row { row_above.insert(kin, key) } else { None };
             let plain = CandidateAction { key, likeness, above, ..untargeted(action) };
-            candidates.allowed.push(CandidateAction { in_row, kin, is_minor, is_own_work, ..plain });
+            candidates.allowed.push(CandidateAction { in_row, kin, is_minor, is_signpost, is_own_work, ..plain });
         }
     }
     if candidates.allowed.is_empty() {

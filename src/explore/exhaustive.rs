@@ -11,7 +11,7 @@ use petgraph::visit::EdgeFiltered;
 use super::candidates::CandidateAction;
 use super::detours::Detours;
 use super::graph::{Edge, Graph, Here, StateId};
-use super::reluctance::{STEP_COST, reluctance, round};
+use super::reluctance::{STEP_COST, reluctance, usual};
 use super::tour::Tour;
 use super::{Choice, Errands, Situation, Strategy, Transition};
 use crate::model::identity::fingerprint;
@@ -98,7 +98,7 @@ impl Exhaustive {
                 .best_at(graph, place, crew)
                 .filter(|_| place == from || graph.places[place].misses < MISSES_PER_PLACE);
             // What is urgent where the leader is can wait like the rest of its screen once that has been left.
-            let least = if distance > STEPS_WITHIN_REACH * STEP_COST { round(graph, place) } else { 0 };
+            let least = if distance > STEPS_WITHIN_REACH * STEP_COST { usual(graph, place) } else { 0 };
             let detours = if place == from { 0 } else { graph.places[place].misses * STEP_COST };
             let goal = goal.map(|goal| Goal { cost: goal.cost.max(least) + distance + detours, ..goal });
             best = best.into_iter().chain(goal).min_by_key(|goal| goal.cost);

@@ -3,7 +3,7 @@
 use super::answers::Answers;
 use super::form::Form;
 use super::{Guard, values};
-use crate::model::identity::{is_list, is_popup};
+use crate::model::identity::{is_list, is_popup, is_toolbar};
 use crate::model::{Direction, Gesture, Screen, Tree, swipe, touch};
 
 /// Of Android's `InputType`.
@@ -73,7 +73,9 @@ fn dismissable_rows(screen: &Screen) -> Vec<usize> {
     };
     let in_pager = |index: usize| tree.ancestors(index).any(|around| touch::runs_sideways(&tree[around]));
     let rows = || (0..tree.len()).filter(is_wide).filter(|&row| !tree.label(row).is_empty() && !in_pager(row));
-    let own = rows().find(|&row| values::shows_typed_text(tree, row) && !has_field(tree, row));
+    // A page may take what was typed for its title.
+    let has_toolbar = |row: usize| tree.subtree(row).chain(tree.ancestors(row)).any(|it| is_toolbar(&tree[it]));
+    let own = rows().find(|&row| values::shows_typed_text(tree, row) && !has_field(tree, row) && !has_toolbar(row));
     let first = rows().find(|&row| tree[row].parent.is_some_and(|list| may_dismiss_rows(tree, list)));
     first.into_iter().chain(own.filter(|&own| Some(own) != first)).collect()
 }

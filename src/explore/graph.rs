@@ -152,6 +152,8 @@ pub struct Graph {
     pub start: Option<StateId>,
     /// How often each control has been tried anywhere in its activity.
     familiarity: HashMap<u64, u32>,
+    /// How many actions have been tried in each activity.
+    effort: HashMap<String, u32>,
     /// The controls that have led out of the app from anywhere in their activity.
     exits: HashSet<u64>,
     pub lessons: Lessons,
@@ -180,6 +182,10 @@ impl Graph {
 
     pub fn familiarity(&self, place: StateId, candidate: &CandidateAction) -> u32 {
         self.familiarity.get(&self.control(place, candidate)).copied().unwrap_or_default()
+    }
+
+    pub fn effort(&self, place: StateId) -> u32 {
+        self.effort.get(&self.places[place].screen.activity).copied().unwrap_or_default()
     }
 
     pub fn barren_kin(&self, place: StateId, candidate: &CandidateAction) -> u32 {
@@ -408,6 +414,7 @@ impl Graph {
         if candidate.page_swipe().is_some() {
             self.idle_page_swipes = if transition.is_eventful { 0 } else { self.idle_page_swipes + 1 };
         }
+        *self.effort.entry(self.places[place].screen.activity.clone()).or_default() += 1;
         *self.familiarity.entry(control).or_default() += 1;
         self.exits.extend(transition.arrival.is_none().then_some(control));
         if candidate.fills_form {

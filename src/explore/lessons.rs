@@ -12,9 +12,18 @@ const FREE_TRIES_PER_STRUCTURE: u32 = 8;
 pub struct Lessons {
     /// The keys of the controls that have done what Back does, as Up and Cancel do on every screen.
     retreats: HashSet<u64>,
+    /// For each control, on whichever screen.
+    records: HashMap<u64, Record>,
     barren: HashMap<u64, u32>,
     /// For all screens of one structure together, such as the folders of a file browser.
     barren_by_structure: HashMap<u64, u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Record {
+    pub tries: u32,
+    /// The tries that brought up a new screen.
+    pub finds: u32,
 }
 
 /// The screen that an action is on.
@@ -40,10 +49,17 @@ impl Lessons {
     pub fn learn(&mut self, origin: Origin, candidate: &CandidateAction, arrival: Arrival) {
         let is_retreat = arrival == Arrival::Behind && !candidate.in_row && !candidate.sends_form;
         self.retreats.extend(is_retreat.then_some(candidate.key));
+        let is_find = matches!(arrival, Arrival::NewStructure | Arrival::NewScreen);
+        let record = self.records.entry(candidate.key).or_default();
+        *record = Record { tries: record.tries + 1, finds: record.finds + u32::from(is_find) };
         let barren = self.barren.entry(kin(origin, candidate)).or_default();
-        *barren = if matches!(arrival, Arrival::NewStructure | Arrival::NewScreen) { 0 } else { *barren + 1 };
+        *barren = if is_find { 0 } else { *barren + 1 };
         let barren = self.barren_by_structure.entry(wider_kin(origin, candidate)).or_default();
         *barren = if arrival == Arrival::NewStructure { 0 } else { *barren + 1 };
+    }
+
+    pub fn record(&self, candidate: &CandidateAction) -> Record {
+        self.records.get(&candidate.key).copied().unwrap_or_default()
     }
 
     pub fn is_retreat(&self, candidate: &CandidateAction) -> bool {

@@ -111,3 +111,37 @@ fn what_a_notice_stood_in_the_way_of_is_pressed_again_after_its_ok() {
     let is_repeated = |(first, ok, again): (&String, &String, &String)| ok == "OK" && first == again;
     assert!(taken.iter().tuple_windows().any(is_repeated), "{taken:?}");
 }
+
+/// A page with two buttons, under a toolbar with this title and one action.
+fn under_toolbar(title: &str) -> Screen {
+    let bar = [
+        element(0, "Toolbar", "", [0, 0, 720, 100]),
+        Element { clickable: false, ..element(1, "TextView", title, [0, 0, 500, 100]) },
+        element(1, "Button", "Search", [620, 0, 720, 100]),
+    ];
+    let page = [("One", 200), ("Two", 300)].map(|(label, top)| element(0, "Button", label, [0, top, 720, top + 100]));
+    screen("Home", bar.into_iter().chain(page))
+}
+
+#[test]
+fn a_toolbars_action_comes_before_the_pages_buttons() {
+    assert_eq!(explore(|_| Some(under_toolbar("Notes")))[1], "Search");
+}
+
+#[test]
+fn a_toolbar_that_shows_what_was_typed_is_no_row_to_swipe() {
+    let offered = candidates(&under_toolbar("Lockstep"), &Guard::default(), &Answers::default()).allowed;
+    assert!(offered.iter().filter(|it| it.action.verb() == "swipe").all(|it| it.page_swipe().is_some()));
+}
+
+#[test]
+fn a_pages_only_button_is_pressed_on_the_first_visit_though_it_did_nothing_on_other_pages() {
+    let pages = ["A", "B", "C", "D", "E", "F", "G", "H"];
+    let mut page = "Home";
+    let taken = explore(|action| {
+        page = pages.into_iter().find(|page| *page == action).unwrap_or(if action == "Go" { page } else { "Home" });
+        Some(if page == "Home" { buttons(page, &pages) } else { buttons(page, &["Go"]) })
+    });
+    let after_first_visit = |page| &taken[taken.iter().position(|action| action == page).unwrap() + 1];
+    assert!(pages.into_iter().all(|page| after_first_visit(page) == "Go"), "{taken:?}");
+}
