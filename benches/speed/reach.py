@@ -23,6 +23,7 @@ LISTS = ("ListView", "GridView", "RecyclerView")
 @dataclass
 class Reach:
     screens: float
+    layouts: float
     methods: float
 
 
@@ -41,15 +42,25 @@ def identity(screen: Any) -> object:
     return screen.get("activity"), frozenset(controls)
 
 
+def layout(screen: Any) -> object:
+    """The activity with the paths of classes and ids in its tree. Unlike `identity`, it is the same in any language."""
+    paths: list[object] = [None]
+    for element in screen.get("elements", []):
+        paths.append(hash((paths[element.get("parent", -1) + 1], element["class"], element.get("id"))))
+    return screen.get("activity"), frozenset(paths)
+
+
 def explore(bench: Bench, apk: Path, *flags: str | Path) -> Reach:
     """The mean over the seeds."""
-    screens, methods = [], []
+    screens, layouts, methods = [], [], []
     for seed in SEEDS:
         run = bench.run(apk, "-d", "sim:34", "--seed", seed, "--steps", STEPS, "--no-confirm", *flags)
         lines = (line for step in run.events("step") for line in step["outcomes"][0].get("log", []))
         methods.append(len({found[1] for line in lines if (found := PROBE.search(line))}))
-        screens.append(len({identity(event["screen"]) for event in run.events("screen")}))
-    return Reach(statistics.mean(screens), statistics.mean(methods))
+        seen = [event["screen"] for event in run.events("screen")]
+        screens.append(len(set(map(identity, seen))))
+        layouts.append(len(set(map(layout, seen))))
+    return Reach(statistics.mean(screens), statistics.mean(layouts), statistics.mean(methods))
 
 
 def backend_for(bench: Bench, apk: Path) -> list[str | Path]:
@@ -84,7 +95,8 @@ def measure(bench: Bench) -> Iterator[Row]:
             methods = f"{ours.methods:.0f}, {theirs.methods:.0f} and {monkey.methods:.0f} methods"
             work = f"{apk.stem} ({methods}; monkey {monkey.screens:.1f})"
             yield Row(work, ours.screens, "the baseline", theirs.screens, "screens", at_least=1)
-    for unit, baseline_target in (("screens", 1.5), ("methods", 1)):
+            yield Row(apk.stem, ours.layouts, "the baseline", theirs.layouts, "layouts", at_least=1)
+    for unit, baseline_target in (("screens", 1.5), ("layouts", 1.5), ("methods", 1)):
         means = [statistics.geometric_mean(max(1, getattr(own[side], unit)) for own in measured) for side in range(3)]
         yield Row("Geometric mean", means[0], "the baseline", means[1], unit, at_least=baseline_target)
         yield Row("Geometric mean", means[0], "`monkey`", means[2], unit, at_least=1)

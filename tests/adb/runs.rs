@@ -112,7 +112,7 @@ async fn survives(trial: Trial) {
 async fn no_fault_causes_a_hang_a_finding_a_repeated_tap_or_a_changed_setting() {
     let seed = std::env::var("LOCKSTEP_FAULT_SEED").map_or(1, |seed| seed.parse().unwrap());
     // They spend their time waiting, so many go at once.
-    stream::iter(trials(seed)).for_each_concurrent(8, survives).await;
+    stream::iter(trials(seed)).for_each_concurrent(12, survives).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

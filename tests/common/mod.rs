@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::{Arc, LazyLock, Mutex};
 
+use itertools::Itertools;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -23,6 +24,17 @@ pub fn say_skipped(absent: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::stderr().write_all(format!("skipped {test}: {absent} is absent\n").as_bytes()).unwrap();
 }
+
+/// What differs in the example's first release between levels 28 and 35.
+pub const SHOP_FINDINGS: [&str; 4] = [
+    "crash ProductActivity sim:28",
+    "crash StoreActivity sim:35",
+    "layout CheckoutActivity sim:35",
+    "navigation StoreActivity sim:35",
+];
+
+/// Users keep these in their accepted files.
+pub const SHOP_IDS: [&str; 4] = ["0e27d05a", "22354afc", "6c69b5b8", "ab7d0408"];
 
 pub fn shop(version: u32) -> String {
     repository(&format!("example/shop-{version}.apk"))
@@ -131,6 +143,7 @@ impl Workspace {
     }
 }
 
+#[derive(Clone)]
 pub struct Finished {
     pub code: i32,
     pub stdout: String,
@@ -162,6 +175,13 @@ impl Finished {
 
     pub fn results(&self) -> Value {
         serde_json::from_str(&self.read("results.json")).unwrap()
+    }
+
+    /// Those of all findings, sorted.
+    pub fn ids(&self) -> Vec<String> {
+        let results = self.results();
+        let causes = results["causes"].as_array().unwrap().iter();
+        causes.map(|cause| cause["id"].as_str().unwrap().to_owned()).sorted().collect()
     }
 
     /// Each finding of the first run as "KIND SHORT_ACTIVITY DEVICE,DEVICE", sorted.

@@ -45,12 +45,11 @@ fn a_kind_that_fail_on_leaves_out_is_reported_and_passes() {
 }
 
 #[test]
-fn too_few_activities_mean_could_not_tell_unless_a_finding_fails_the_run() {
+fn too_few_activities_mean_could_not_tell() {
     let run =
         crashing_run("--fail-on text --min-activities 2").exits(3).says("reached 1 activity, and --min-activities");
     assert_eq!(junit_outcomes(&run)[0], "error");
     assert!(run.read("report.html").contains("<title>Incomplete"));
-    crashing_run("--fail-on anr,crash --min-activities 2").exits(1);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod common;
 
 mod ci;
 mod coverage;
+mod example;
 mod formats;
 mod page;
 mod rebuild;
@@ -24,14 +25,13 @@ use walkdir::WalkDir;
 const SHOP_RUN: &str = "org.lockstep.shop/0";
 
 /// One run of the example, which several tests read.
-static EXAMPLE: LazyLock<Finished> =
-    LazyLock::new(|| Workspace::new().run([&shop(1), "-d", "sim:28", "-d", "sim:35", "--coverage"]).exits(1));
+static EXAMPLE: LazyLock<Finished> = LazyLock::new(|| Workspace::new().run([&shop(1), "--coverage"]).exits(1));
 
 /// Its two releases, with two of their three differences accepted by a file of format 1.
 static RELEASES: LazyLock<Finished> = LazyLock::new(|| {
     let accepted = repository("tests/report/format1/accepted.toml");
     Workspace::new()
-        .run([&shop(1), "--against", &shop(2), "-d", "sim:30", "--coverage", "--accepted", &accepted])
+        .run([&shop(1), "--against", &shop(2), "-d", "sim:30", "--coverage", "--steps", "85", "--accepted", &accepted])
         .exits(1)
 });
 

@@ -28,9 +28,11 @@ fn the_commands_that_the_page_offers_run_from_disk_and_from_a_server() {
             run(accept).exits(0).says("Added 1 finding");
             assert!(fs::read_to_string(directory.join("lockstep-accepted.toml")).unwrap().contains(id));
         }
-        // The others differ from it in their file alone, and each would start two devices.
+        // The others differ from it in their file alone, and each would start a device.
         let (id, [replay, _]) = &copied[0];
-        run(replay).exits(1).says(&format!("{id} still shows"));
+        if place == "served" {
+            run(replay).exits(1).says(&format!("{id} still shows"));
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use crate::common::{Workspace, test_app};
 fn each_condition_finds_its_own_fault_and_blames_no_right_page() {
     let options = ["locale=all", "locale=tr-TR", "killed=on", "window=split", "timezone=america/los_angeles"];
     let devices = options.map(|option| format!("--device=sim:34,{option}"));
-    let run = Workspace::new().run([test_app("conditions", &[])].into_iter().chain(devices)).exits(1);
+    let args = [test_app("conditions", &[]), "--steps=60".into()].into_iter().chain(devices);
+    let run = Workspace::new().run(args).exits(1).says("reached 7 of 7 activities");
     let expected = [
         "crash Home$Account sim:34,locale=ta",
         "crash Home$Columns sim:34,locale=tr-TR",

@@ -1,60 +1,13 @@
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
-use itertools::Itertools;
-
 use crate::actions;
-use crate::common::{Finished, Workspace, repository, shop};
-
-const BETWEEN_LEVELS: [&str; 4] = [
-    "crash ProductActivity sim:28",
-    "crash StoreActivity sim:35",
-    "layout CheckoutActivity sim:35",
-    "navigation StoreActivity sim:35",
-];
-
-const IDS: [&str; 4] = ["0e27d05a", "22354afc", "6c69b5b8", "ab7d0408"];
-
-fn ids(run: &Finished) -> Vec<String> {
-    let results = run.results();
-    results["causes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|cause| cause["id"].as_str().unwrap().to_owned())
-        .sorted()
-        .collect()
-}
-
-#[test]
-fn with_no_device_attached_it_names_the_planted_bugs_and_writes_every_output() {
-    let run = Workspace::new().run([shop(1)]).exits(1).says("simulated ones: sim:28 and sim:35").says("FLAG_IMMUTABLE");
-    assert_eq!(run.findings(), BETWEEN_LEVELS);
-    let results = run.results();
-    // Users keep these in their accepted files.
-    assert_eq!(ids(&run), IDS);
-    let first = &results["runs"][0];
-    assert_eq!((&results["verdict"], &first["exhausted"]), (&"fail".into(), &true.into()));
-    assert!(first["notes"].to_string().contains("Varies on one device too: The text #visitors"));
-    for finding in first["findings"].as_array().unwrap() {
-        assert_eq!(finding["confirmed"], true);
-        assert_eq!(finding["actions"].as_array().unwrap().len(), 2, "each bug is two taps from the start");
-        assert!(run.result_dir.join(finding["repro"].as_str().unwrap()).is_file());
-    }
-    assert!(run.read("results.log").contains("shop-1.apk FAILED (3) on sim:35, try: 0\n"));
-    let file = |name: &str| run.read(&format!("org.lockstep.shop/0/{name}"));
-    assert_eq!(file("uis_traversed.log").lines().count() as u64, first["steps"]);
-    assert!(file("uis_traversed_sim_28.log").contains("\norg.lockstep.shop.CatalogActivity___button"));
-    assert!(file("adb_logcat_sim_28.log").contains("E AndroidRuntime: FATAL EXCEPTION: main"));
-    assert!(file("adb_logcat.log").contains("on sim:35: tapping button \"Remind me tomorrow\""));
-    graphviz_rust::parse(&file("ui_graph.log")).unwrap();
-    roxmltree::Document::parse(&file("ui_graph_sim_35.svg")).unwrap();
-}
+use crate::common::{SHOP_FINDINGS, SHOP_IDS, Workspace, repository, shop};
 
 #[test]
 fn the_prompt_asks_again_and_the_other_leader_finds_the_same_bugs() {
     let workspace = Workspace::new();
-    let lockstep = workspace.command([shop(1)]);
+    let lockstep = workspace.command([&shop(1), "--steps", "80"]);
     let words = [lockstep.get_program()].into_iter().chain(lockstep.get_args()).map(|word| word.to_str().unwrap());
     let mut terminal = Command::new("script");
     terminal.args(["-qec", &shlex::try_join(words).unwrap(), "/dev/null"]).current_dir(workspace.path(""));
@@ -73,7 +26,8 @@ fn the_prompt_asks_again_and_the_other_leader_finds_the_same_bugs() {
     let _keyboard = terminal.stdin.take();
     let run = workspace.finished(terminal.wait_with_output().unwrap()).exits(1);
     assert_eq!(run.results()["runs"][0]["devices"][0]["name"], "sim:35");
-    assert_eq!(run.findings(), BETWEEN_LEVELS);
+    assert_eq!(run.findings(), SHOP_FINDINGS);
+    assert_eq!(run.ids(), SHOP_IDS);
 }
 
 #[test]
@@ -92,7 +46,7 @@ fn a_seed_repeats_its_actions() {
 #[test]
 fn two_releases_differ_until_that_is_accepted_or_fixed() {
     let workspace = Workspace::new();
-    let compare = [&shop(1), "--against", &shop(2), "--device", "sim:30"];
+    let compare = [&shop(1), "--against", &shop(2), "--device", "sim:30", "--steps", "85"];
     let run = workspace.run(compare).exits(1);
     let planted =
         ["missing ProductActivity sim:30#new", "navigation StoreActivity sim:30#new", "text CartActivity sim:30#new"];
@@ -100,9 +54,10 @@ fn two_releases_differ_until_that_is_accepted_or_fixed() {
     assert!(run.read("org.lockstep.shop/0/ui_graph_sim_30_new.log").contains("fillcolor=teal"));
 
     let repros = run.result_dir.join("org.lockstep.shop/0/repro");
-    let replay = ["replay", repros.to_str().unwrap()];
-    assert_eq!(workspace.run(replay).exits(1).results()["causes"].as_array().unwrap().len(), 3);
-    workspace.run([&replay[..], &["--apk", &shop(1)]].concat()).exits(0).says("no longer shows");
+    workspace
+        .run(["replay", repros.to_str().unwrap(), &run.ids()[0], "--apk", &shop(1)])
+        .exits(0)
+        .says("no longer shows");
 
     // The old build's file now holds the new build, as when a pipeline refreshes its baseline.
     let repro = std::fs::read_to_string(repros.read_dir().unwrap().next().unwrap().unwrap().path()).unwrap();
@@ -142,23 +97,13 @@ fn an_upgrade_over_used_data_shows_the_missing_migration() {
 
 #[test]
 fn a_set_up_file_signs_every_device_in_and_keeps_its_secret() {
-    let run_with = |password: &str| {
-        let workspace = Workspace::new().env("SHOP_PASSWORD", password);
-        workspace.run([
-            &shop(1),
-            "-d",
-            "sim:28",
-            "-d",
-            "sim:30",
-            "--steps",
-            "1",
-            "--setup",
-            &repository("example/sign-in.toml"),
-        ])
+    let args = [&shop(1), "--steps", "1", "--setup", &repository("example/sign-in.toml"), "-d", "sim:28"];
+    let run_with = |password: &str, followers: &[&str]| {
+        Workspace::new().env("SHOP_PASSWORD", password).run([&args, followers].concat())
     };
-    let signed_in = run_with("lockstep").exits(0);
+    let signed_in = run_with("lockstep", &["-d", "sim:30"]).exits(0);
     assert_eq!(signed_in.read("org.lockstep.shop/0/uis_traversed.log").matches("AccountActivity").count(), 2);
-    let refused = run_with("hunter2-wrong").exits(3).says("set-up step 5 failed");
+    let refused = run_with("hunter2-wrong", &[]).exits(3).says("set-up step 5 failed");
     assert!(!refused.read("org.lockstep.shop/0/journal.jsonl").contains("hunter2"));
 }
 
@@ -171,5 +116,5 @@ fn a_maestro_flow_signs_in_and_its_failed_assertion_replays() {
     let refused = refused.says("sign-in.yaml:12: something with text");
     assert_eq!(refused.findings(), ["assertion SignInActivity sim:30,sim:30#2"]);
     assert!(!refused.read("org.lockstep.shop/0/journal.jsonl").contains("hunter2"));
-    workspace.run(["replay", &ids(&refused)[0], "-e", "PASSWORD=lockstep"]).exits(0).says("1 of 1 flow passed");
+    workspace.run(["replay", &refused.ids()[0], "-e", "PASSWORD=lockstep"]).exits(0).says("1 of 1 flow passed");
 }

@@ -3,10 +3,13 @@ use crate::hazards;
 
 #[test]
 fn an_app_that_hangs_is_an_anr() {
-    let run =
-        Workspace::new().run([&hazards("hang"), "--device", "sim:30", "--steps", "3"]).exits(1).says("Hazard.setOff");
+    let run = Workspace::new()
+        .run([&hazards("hang"), "--device", "sim:30", "--steps", "3", "--no-confirm"])
+        .exits(1)
+        .says("Hazard.setOff");
     assert_eq!(run.findings(), ["anr MainActivity sim:30"]);
-    assert_eq!(run.results()["runs"][0]["findings"][0]["confirmed"], true);
+    // The third step starts the app again.
+    assert!(run.read("org.lockstep.hazards/0/uis_traversed.log").trim_end().ends_with("MainActivity"));
 }
 
 #[test]

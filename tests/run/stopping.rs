@@ -16,11 +16,12 @@ fn wait_until(mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// An endless run that has taken some steps, and its two JVMs.
-fn under_way(workspace: &Workspace) -> (Child, Vec<i32>) {
+/// An endless run that has taken some steps, and its JVMs.
+fn under_way(workspace: &Workspace, devices: usize) -> (Child, Vec<i32>) {
     fs::copy(hazards(""), workspace.path("app.apk")).unwrap();
     let lockstep = workspace
-        .command(["app.apk", "-d", "sim:30", "-d", "sim:30", "--strategy", "random", "--time", "1h"])
+        .command(["app.apk", "--strategy", "random", "--time", "1h"])
+        .args(["-d", "sim:30"].repeat(devices))
         .spawn()
         .unwrap();
     let journal = || fs::read_to_string(workspace.newest_result_dir()?.join(JOURNAL)).ok();
@@ -28,7 +29,7 @@ fn under_way(workspace: &Workspace) -> (Child, Vec<i32>) {
     let pids = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     let jvms: Vec<i32> =
         pids.filter(|&pid| state_and_parent(pid).is_some_and(|(_, parent)| parent == lockstep.id())).collect();
-    assert_eq!(jvms.len(), 2);
+    assert_eq!(jvms.len(), devices);
     (lockstep, jvms)
 }
 
@@ -50,7 +51,7 @@ fn signal(pid: i32, signal: i32) {
 #[test]
 fn ctrl_c_leaves_complete_outputs_and_no_process() {
     let workspace = Workspace::new();
-    let (lockstep, jvms) = under_way(&workspace);
+    let (lockstep, jvms) = under_way(&workspace, 2);
     signal(lockstep.id() as i32, libc::SIGINT);
     let run = workspace.finished(lockstep.wait_with_output().unwrap()).exits(130);
     assert!(jvms.iter().all(is_gone));
@@ -66,7 +67,7 @@ fn ctrl_c_leaves_complete_outputs_and_no_process() {
 #[test]
 fn after_a_kill_no_jvm_survives_and_the_journal_gives_the_outputs() {
     let workspace = Workspace::new();
-    let (mut lockstep, jvms) = under_way(&workspace);
+    let (mut lockstep, jvms) = under_way(&workspace, 1);
     lockstep.kill().unwrap();
     lockstep.wait().unwrap();
     wait_until(|| jvms.iter().all(is_gone));
@@ -80,7 +81,7 @@ fn after_a_kill_no_jvm_survives_and_the_journal_gives_the_outputs() {
 #[test]
 fn a_killed_jvm_is_no_finding() {
     let workspace = Workspace::new();
-    let (lockstep, jvms) = under_way(&workspace);
+    let (lockstep, jvms) = under_way(&workspace, 2);
     signal(jvms[0], libc::SIGKILL);
     let run = workspace.finished(lockstep.wait_with_output().unwrap()).exits(3).says("dropped out: its JVM was ended");
     assert_eq!(run.findings(), [""; 0]);
@@ -90,7 +91,7 @@ fn a_killed_jvm_is_no_finding() {
 #[test]
 fn an_apk_that_is_rebuilt_during_a_run_is_no_finding() {
     let workspace = Workspace::new();
-    let (lockstep, _) = under_way(&workspace);
+    let (lockstep, _) = under_way(&workspace, 1);
     fs::rename(workspace.write("half.apk", "PK").path("half.apk"), workspace.path("app.apk")).unwrap();
     let run = workspace.finished(lockstep.wait_with_output().unwrap()).exits(3).says("app.apk was changed or removed");
     assert_eq!(run.findings(), [""; 0]);

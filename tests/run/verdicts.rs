@@ -18,10 +18,6 @@ fn finding(run: &Finished, page: &str) -> Value {
     findings.find(|finding| finding["activity"].as_str().unwrap().ends_with(page)).unwrap().clone()
 }
 
-fn repro(run: &Finished, page: &str) -> String {
-    run.result_dir.join(finding(run, page)["repro"].as_str().unwrap()).display().to_string()
-}
-
 #[test]
 fn across_levels_each_fault_is_found_and_no_right_page_is_blamed() {
     let workspace = Workspace::new();
@@ -43,13 +39,10 @@ fn across_levels_each_fault_is_found_and_no_right_page_is_blamed() {
     let blocked = &all.results()["runs"][0]["blocked"];
     assert_eq!((&blocked[0]["kind"], &blocked[0]["at_entrance"]), (&json!("web_view"), &json!(false)));
 
-    // The fake device has the builds in between.
-    workspace.run(["replay", &repro(&all, "Total"), "--apk", &app(3)]).exits(1);
+    // What a later build makes of a repro and of an accepted file is tested on the fake device.
     workspace.run(["accept", all.result_dir.to_str().unwrap()]).exits(0);
-    let total =
-        |version| workspace.run([&app(version), "-d", "sim:28", "-d", "sim:35", "--launcher", "Total", "--steps", "1"]);
-    total(1).exits(0).says("on 1 screen in 1 of 25 activities");
-    total(2).exits(1);
+    let accepted = run(&workspace, "-d sim:28 -d sim:35 --launcher Total --steps 1");
+    accepted.exits(0).says("on 1 screen in 1 of 25 activities");
 }
 
 #[test]

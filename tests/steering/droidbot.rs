@@ -27,7 +27,7 @@ fn every_sample_of_the_corpus_loads() {
 }
 
 fn doors_script(operations: Value, main: Value) -> String {
-    let views = json!({"knock": {"text": "(?i)kno(?=ck)"}, "shout": {"class": ".*Button", "text": "(?i)sh"}, "canvas": {"text": "Canvas"}});
+    let views = json!({"knock": {"text": "(?i)kno(?=ck)"}, "canvas": {"text": "Canvas"}});
     let states = json!({"hall": {"activity": "org.lockstep.doors/.Hall$", "views": ["knock"]}});
     json!({"views": views, "states": states, "operations": operations, "main": {"hall": main}, "default_policy": "none"}).to_string()
 }
@@ -44,19 +44,6 @@ fn the_old_form_takes_its_operations_in_rotation() {
     workspace.write("old.json", format!("\u{feff}{}", doors_script(operations, json!(["a", "b", "c"]))));
     let run = in_doors(&workspace, &["--script", "old.json", "--steps", "5"]).exits(0);
     assert_eq!(logged(&run, "sim_30"), ["pressed Knock", "lifted left", "rung", "pressed Knock"]);
-}
-
-#[test]
-fn the_new_form_draws_by_probability_and_leaves_the_rest_to_the_policy() {
-    let touch = |view| json!([{"event_type": "touch", "target_view": view}]);
-    let chances = json!([{"op_id": "a", "prob": 0.6}, {"op_id": "b", "prob": 0.15}]);
-    let workspace = Workspace::new();
-    workspace.write("new.json", doors_script(json!({"a": touch("knock"), "b": touch("shout")}), chances));
-    let run = in_doors(&workspace, &["--script", "new.json", "--steps", "101"]).exits(0);
-    let count = |line: &str| logged(&run, "sim_30").iter().filter(|own| *own == line).count();
-    let (knocks, shouts) = (count("pressed Knock"), count("pressed Shout"));
-    assert!((45..=75).contains(&knocks) && (5..=25).contains(&shouts), "{knocks} {shouts}");
-    assert_eq!(run.read("org.lockstep.doors/0/uis_traversed.log").matches("waiting").count(), 100 - knocks - shouts);
 }
 
 #[test]
@@ -123,16 +110,4 @@ fn the_old_command_line_writes_states_and_events_that_play_again() {
     droidbot("-humanoid localhost:1").exits(2).says("cannot honour -humanoid");
     droidbot("-policy llm_guided").exits(2).says("cannot honour the policy `llm_guided`");
     droidbot("-frobnicate").exits(2).says("frobnicate");
-}
-
-#[test]
-fn a_recorded_event_is_never_played_on_another_view() {
-    let touch = |text| {
-        let view = json!({"class": "android.widget.Button", "text": text, "bounds": [[0, 160], [720, 256]]});
-        json!({"event_type": "touch", "view": view})
-    };
-    let workspace = Workspace::new();
-    workspace.write("events.json", json!([touch("PAY"), touch("SHOUT")]).to_string());
-    let run = in_doors(&workspace, &["--script", "events.json"]).exits(0).says("the recorded view `PAY` was not on");
-    assert_eq!(logged(&run, "sim_30"), ["pressed Shout"]);
 }

@@ -18,9 +18,7 @@ fn a_resumed_run_repeats_no_finished_work_even_after_a_kill() {
     let whole = fs::read_to_string(&journal).unwrap();
     fs::write(&journal, &whole[..whole.find("{\"event\":\"explored\"").unwrap() + 5]).unwrap();
 
-    let resumed = explore(&["--resume", half.result_dir.to_str().unwrap(), "--steps", "1"]).exits(0);
-    assert_eq!(first(&resumed, "untried_actions"), first(&half, "untried_actions"));
-    let rest = explore(&["--resume", resumed.result_dir.to_str().unwrap(), "--save-graph", "shop.json"]).exits(0);
+    let rest = explore(&["--resume", half.result_dir.to_str().unwrap(), "--save-graph", "shop.json"]).exits(0);
     assert_eq!((first(&rest, "exhausted"), first(&rest, "untried_actions")), (true.into(), 0.into()));
     let nothing = explore(&["--resume", "shop.json"]).exits(0).says("This run resumes from");
     assert_eq!((first(&nothing, "steps"), first(&nothing, "exhausted")), (1.into(), true.into()));

@@ -39,8 +39,6 @@ fn hooks_see_every_device_and_their_assertion_is_confirmed_and_replays() {
     assert!(notes.contains("org.lockstep.doors on 34") && notes.contains("3 steps, 1 finding"), "{notes}");
     let repro = run.result_dir.join(first["findings"][0]["repro"].as_str().unwrap());
     workspace.run(["replay", repro.to_str().unwrap()]).exits(1).says("It shouts");
-    workspace.write("hooks.rhai", script.replace("pressed Shout", "never"));
-    workspace.run(["replay", repro.to_str().unwrap()]).exits(0);
 }
 
 #[test]

@@ -124,6 +124,11 @@ impl Ui<'_> {
         });
     }
 
+    pub fn hang(&mut self) {
+        self.crash("Thread");
+        self.news.crashes.iter_mut().for_each(|crash| (crash.kind, crash.exception) = (CrashKind::Anr, None));
+    }
+
     pub fn lack(&mut self, lack: Lack) {
         self.news.lacks.push(lack);
         self.news.limits.push(format!("The app needs {lack:?}"));

@@ -242,3 +242,14 @@ fn a_crash_is_tried_by_its_shortest_path_on_a_device_that_never_got_that_far() {
     let devices = ran.findings().into_iter().map(|finding| finding.devices.clone());
     assert_eq!(devices.sorted().collect_vec(), [vec![0, 1], vec![1]]);
 }
+
+#[test]
+fn a_hang_is_confirmed_as_a_crash_is() {
+    let ran = Lab::new(|ui| {
+        if ui.button("Go") {
+            ui.hang();
+        }
+    })
+    .run("-d sim:30");
+    assert_eq!((ran.only_finding().cause.kind.name(), ran.only_finding().status), ("anr", Status::Confirmed));
+}

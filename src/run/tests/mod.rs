@@ -8,6 +8,7 @@ mod findings;
 mod flows;
 mod forms;
 mod replaying;
+mod scripts;
 mod steering;
 
 use std::collections::HashMap;
@@ -36,6 +37,8 @@ struct Lab {
     folder: TempDir,
     /// Those that its manifest declares.
     activities: Vec<&'static str>,
+    /// The rest of its manifest.
+    declared: App,
     version: u64,
     hides_files: bool,
 }
@@ -43,7 +46,7 @@ struct Lab {
 struct Ran {
     record: Record,
     ruling: Ruling,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 const OLD_AND_NEW: &str = "-d sim:28 -d sim:35";
@@ -56,6 +59,7 @@ impl Lab {
             app: Arc::new(app),
             folder: tempfile::tempdir().unwrap(),
             activities: vec!["Home"],
+            declared: App::default(),
             version: 1,
             hides_files: false,
         }
@@ -123,7 +127,7 @@ impl Lab {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         runtime.block_on(run.perform(async { Ok(opened.collect()) })).unwrap();
         let record = Record::read(&folder.path().join(FILE_NAME)).unwrap();
-        Ran { ruling: Ruling::of(&record).unwrap(), record, _folder: folder }
+        Ran { ruling: Ruling::of(&record).unwrap(), record, folder }
     }
 
     fn build(&self, version: u64) -> Arc<App> {
@@ -135,7 +139,7 @@ impl Lab {
             target_sdk: 34,
             launcher: activities.first().cloned(),
             activities,
-            ..App::default()
+            ..self.declared.clone()
         })
     }
 
@@ -157,6 +161,11 @@ impl Ran {
     fn only_finding(&self) -> &Finding {
         assert_eq!(self.findings().len(), 1, "{}", self.story());
         self.findings()[0]
+    }
+
+    /// How many steps have these words in their description.
+    fn times(&self, words: &str) -> usize {
+        self.record.steps.iter().filter(|step| step.step.description.contains(words)).count()
     }
 
     fn repro(&self) -> Repro {

@@ -1,7 +1,10 @@
 //! A replay says that a bug is gone only when it is.
 
+use itertools::Itertools;
+
 use super::{Lab, OLD_AND_NEW};
 use crate::device::DeviceSpec;
+use crate::journal::repro::Repro;
 use crate::verdict::{Gap, Verdict};
 
 #[test]
@@ -30,6 +33,29 @@ fn a_bug_that_has_become_another_is_not_gone() {
     }
     lab.version = 6;
     assert!(matches!(lab.replay(&repro).only_gap(), Gap::Trouble(_)));
+}
+
+#[test]
+fn each_kind_of_difference_between_releases_replays() {
+    let lab = Lab::new(|ui| match (ui.screen().as_str(), ui.version == 1) {
+        ("Home", _) => ["Cart", "Store", "Product"].into_iter().for_each(|screen| ui.link(screen)),
+        ("Cart", is_old) => ui.text("total", if is_old { "Total 12.50" } else { "Total 12.51" }),
+        ("Store", is_old) if ui.button("Hours") && is_old => ui.open("Hours"),
+        ("Product", is_old) => {
+            ui.text("name", "Tea");
+            ui.button("Add");
+            _ = is_old && ui.button("Gift wrap");
+        }
+        (screen, _) => ui.text("title", screen.to_owned()),
+    });
+    let flags = "-d sim:30 --against new.apk";
+    let ran = lab.run(flags);
+    let kinds = ran.findings().into_iter().map(|finding| finding.cause.kind.name());
+    assert_eq!(kinds.sorted().collect_vec(), ["missing", "navigation", "text"]);
+    for finding in ran.findings() {
+        let again = lab.perform(flags, Some(&Repro::of(&ran.record, finding).unwrap())).is(Verdict::Fail);
+        assert_eq!(again.only_finding().cause.id, finding.cause.id);
+    }
 }
 
 #[test]

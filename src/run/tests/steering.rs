@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Lab, OLD_AND_NEW, Ran, Ui};
 use crate::journal::NoteKind;
+use crate::model::{Action, Intent};
 use crate::support::text::short_class;
 use crate::verdict::{Gap, Verdict};
 
@@ -23,14 +24,10 @@ fn briefs(ran: &Ran) -> Vec<String> {
     causes.map(|cause| format!("{} {}", cause.kind.name(), short_class(&cause.activity))).sorted().collect()
 }
 
-fn taps_on(ran: &Ran, label: &str) -> usize {
-    ran.record.steps.iter().filter(|step| step.step.description.contains(label)).count()
-}
-
 #[test]
 fn twins_share_their_crash_and_do_not_repeat_it() {
     let ran = Lab::new(shop).run("-d sim:35 -d sim:35 --strategy random");
-    assert_eq!((ran.only_finding().devices.as_slice(), taps_on(&ran, "Pay")), (&[0, 1][..], 1));
+    assert_eq!((ran.only_finding().devices.as_slice(), ran.times("Pay")), (&[0, 1][..], 1));
 }
 
 #[test]
@@ -54,7 +51,7 @@ fn denied_controls_are_not_pressed_and_ignored_ones_are_counted() {
     let lab = Lab::new(shop);
     lab.file("config.toml", "[[deny]]\ntext = 'hou*'\n[[ignore]]\nactivity = 'Cart'");
     let ran = lab.run(OLD_AND_NEW);
-    assert_eq!((briefs(&ran), taps_on(&ran, "Hours")), (vec!["crash Till".to_owned()], 0));
+    assert_eq!((briefs(&ran), ran.times("Hours")), (vec!["crash Till".to_owned()], 0));
     assert!(ran.record.notes.iter().any(|note| note.kind == NoteKind::NotPressed && note.summary.contains("Hours")));
     let [tally] = ran.record.set_aside.as_slice() else { panic!("{:?}", ran.record.set_aside) };
     assert!(tally.rule == "ignore" && tally.count == 1 && tally.example.contains("12.51"), "{tally:?}");
@@ -92,5 +89,68 @@ fn a_hook_that_loops_or_throws_ends_the_run() {
 #[test]
 fn the_strategy_none_only_watches() {
     let ran = Lab::new(shop).run("-d sim:28 --strategy none --steps 4").is(Verdict::Pass);
-    assert_eq!(taps_on(&ran, "waiting 1 s"), 3);
+    assert_eq!(ran.times("waiting 1 s"), 3);
+}
+
+#[test]
+fn until_ends_the_exploration_at_an_activity() {
+    let ran = Lab::new(shop).run("-d sim:28 --until Store");
+    assert!(ran.record.steps.last().unwrap().step.description.contains("Store") && ran.times("Hours") == 0);
+}
+
+#[test]
+fn too_few_activities_mean_could_not_tell_unless_a_finding_fails_the_run() {
+    let run = |kinds: &str| Lab::new(shop).run(&format!("-d sim:35 --min-activities 9 --fail-on {kinds}"));
+    assert!(matches!(run("text").only_gap(), Gap::TooFewActivities { wanted: 9 }));
+    run("anr,crash").is(Verdict::Fail);
+}
+
+#[test]
+fn a_resumed_run_knows_what_is_left_to_try() {
+    let lab = Lab::new(shop);
+    let resume =
+        |earlier: &Ran, flags: &str| lab.run(&format!("-d sim:28 --resume {}{flags}", earlier.folder.path().display()));
+    let half = lab.run("-d sim:28 --steps 5");
+    let resumed = resume(&half, " --steps 1");
+    let untried = |ran: &Ran| ran.record.explorations[0].untried;
+    assert!(untried(&half) > 0 && untried(&resumed) == untried(&half));
+    let rest = resume(&resumed, "");
+    assert_eq!((untried(&rest), half.times("Hours") + rest.times("Hours") > 0), (0, true));
+}
+
+#[test]
+fn a_hooks_assertion_replays_until_the_hook_no_longer_fails() {
+    let lab = Lab::new(shop);
+    let hooks = |text: &str| {
+        let script = format!(
+            r#"fn after_step(step) {{ if step.devices[0].screen?.has("{text}") == true {{ fail(step.devices[0], "No"); }} }}"#
+        );
+        format!("-d sim:28 --hooks {}", lab.file("hooks.rhai", &script))
+    };
+    let repro = lab.run(&hooks("12.50")).repro();
+    lab.perform(&hooks("12.50"), Some(&repro)).is(Verdict::Fail);
+    lab.perform(&hooks("never"), Some(&repro)).is(Verdict::Pass);
+}
+
+#[test]
+fn a_strategy_sends_the_manifests_intents_that_it_is_meant_to() {
+    let mut lab = Lab::new(shop);
+    let to = |activity: &str| Intent { component: Some(activity.into()), ..Intent::link("shop://door") };
+    lab.declared.deep_links = vec![to("Linked")];
+    lab.declared.activity_intents = vec![to("Shared")];
+    lab.declared.broadcasts = vec![to("Bell")];
+    for (flags, expected) in [
+        ("exhaustive", &["Linked"][..]),
+        ("exhaustive --no-deep-links", &[]),
+        ("static", &["Bell", "Linked", "Shared"]),
+        ("dynamic", &["Bell", "Linked", "Shared"]),
+        ("utg_dynamic", &["Bell", "Linked", "Shared"]),
+    ] {
+        let ran = lab.run(&format!("-d sim:28 --steps 60 --strategy {flags}"));
+        let sent = ran.record.steps.iter().filter_map(|step| match &step.step.action {
+            Action::Start { intent } | Action::Broadcast { intent } => intent.component.as_deref(),
+            _ => None,
+        });
+        assert_eq!(sent.unique().sorted().collect_vec(), expected, "{flags}");
+    }
 }
