@@ -3,6 +3,7 @@
 mod bundle;
 mod code;
 mod discover;
+mod example;
 mod languages;
 mod limits;
 mod manifest;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 pub use discover::discover;
+pub use example::example_apks;
 pub use languages::languages;
 pub use limits::uses_web_view;
 use serde::{Deserialize, Serialize};

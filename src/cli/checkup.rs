@@ -7,10 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use console::style;
 use serde_json::json;
 
-use super::housekeeping::EXAMPLE;
 use super::progress::Progress;
 use super::{Exit, print};
-use crate::app::App;
+use crate::app::{App, example_apks};
 use crate::device::contract::{self, Check, Outcome};
 use crate::device::sim::{self, SimDevice};
 use crate::device::{Address, Device, DeviceSpec, Permissions, adb};
@@ -32,9 +31,8 @@ impl Subject {
 }
 
 pub async fn run(spec: DeviceSpec, agent: bool, save: Option<&Path>, as_json: bool) -> Result<Exit> {
-    let (folder, (name, apk)) = (tempfile::tempdir()?, EXAMPLE[0]);
-    std::fs::write(folder.path().join(name), apk)?;
-    let shop = App::open(&folder.path().join(name)).await?;
+    let [apk, _] = example_apks().await?;
+    let shop = App::open(&apk).await?;
     let progress = Progress::new();
     let (permissions, notify) = (Permissions::Allow, progress.notifier());
     let mut subject = match &spec.address {

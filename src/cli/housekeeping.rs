@@ -11,14 +11,10 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::{Cli, Exit, print, run};
+use crate::app::example_apks;
 use crate::config;
 use crate::device::sim::DeviceFolder;
 use crate::support::{cache, text};
-
-pub const EXAMPLE: [(&str, &[u8]); 2] = [
-    ("shop-1.apk", include_bytes!("../../example/shop-1.apk")),
-    ("shop-2.apk", include_bytes!("../../example/shop-2.apk")),
-];
 
 #[derive(clap::Args)]
 pub struct DemoArgs {
@@ -32,13 +28,9 @@ pub struct DemoArgs {
 /// Always on simulated devices unless others are named, so that a first try touches no phone.
 pub async fn demo(DemoArgs { releases, mut run }: DemoArgs) -> Result<Exit> {
     ensure!(run.settings.apps.is_empty(), "the demo brings its own app. To test yours, leave `demo` out");
-    let name = format!("example-{}", text::digest(EXAMPLE.map(|(_, apk)| apk), 12));
-    let folder = cache::entry(name, async |folder| {
-        Ok(EXAMPLE.iter().try_for_each(|(name, apk)| fs::write(folder.join(name), apk))?)
-    })
-    .await?;
-    run.settings.apps = vec![folder.join(EXAMPLE[0].0)];
-    run.settings.against = releases.then(|| folder.join(EXAMPLE[1].0));
+    let [old, new] = example_apks().await?;
+    run.settings.apps = vec![old];
+    run.settings.against = releases.then_some(new);
     if run.settings.devices.is_empty() {
         let levels: &[&str] = if releases { &["sim:35"] } else { &["sim:28", "sim:35"] };
         run.settings.devices = levels.iter().map(|level| level.parse()).try_collect()?;

@@ -4,11 +4,11 @@ use crate::hazards;
 #[test]
 fn an_app_that_hangs_is_an_anr() {
     let run = Workspace::new()
-        .run([&hazards("hang"), "--device", "sim:30", "--steps", "3", "--no-confirm"])
+        .run([&hazards("hang"), "--device", "sim:30", "--steps", "4", "--no-confirm"])
         .exits(1)
         .says("Hazard.setOff");
     assert_eq!(run.findings(), ["anr MainActivity sim:30"]);
-    // The third step starts the app again.
+    // The last step starts the app again.
     assert!(run.read("org.lockstep.hazards/0/uis_traversed.log").trim_end().ends_with("MainActivity"));
 }
 

@@ -91,7 +91,9 @@ fn a_killed_jvm_is_no_finding() {
 #[test]
 fn an_apk_that_is_rebuilt_during_a_run_is_no_finding() {
     let workspace = Workspace::new();
-    let (lockstep, _) = under_way(&workspace, 1);
+    let (lockstep, jvms) = under_way(&workspace, 1);
+    // A JVM that cannot use the class archive says nothing, and boots more slowly.
+    assert!(fs::read_to_string(format!("/proc/{}/maps", jvms[0])).unwrap().contains("/classes-"));
     fs::rename(workspace.write("half.apk", "PK").path("half.apk"), workspace.path("app.apk")).unwrap();
     let run = workspace.finished(lockstep.wait_with_output().unwrap()).exits(3).says("app.apk was changed or removed");
     assert_eq!(run.findings(), [""; 0]);

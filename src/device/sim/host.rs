@@ -14,6 +14,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
 use super::Options;
+use super::class_archive::class_archive;
 use super::confine::{Allowance, confine};
 use super::storage::StorageLimit;
 use crate::app::App;
@@ -40,6 +41,13 @@ pub struct Boot<'a> {
     pub conditions: &'a Conditions,
 }
 
+/// A JVM either takes classes from the archive, or lists those that it loads, in this file of its folder, to make one.
+#[derive(Clone, Copy)]
+pub(super) enum Classes {
+    FromArchive,
+    ListedIn(&'static str),
+}
+
 pub struct Host {
     storage: StorageLimit,
     child: Child,
@@ -56,8 +64,12 @@ pub struct Host {
 
 impl Host {
     pub async fn boot(boot: Boot<'_>, options: &Options) -> Result<Host> {
+        Host::boot_with(boot, options, Classes::FromArchive).await
+    }
+
+    pub(super) async fn boot_with(boot: Boot<'_>, options: &Options, classes: Classes) -> Result<Host> {
         let (mut host, description) =
-            Host::spawn(&boot, options).await.map_err(|error| DeviceError::Refused(format!("{error:#}")))?;
+            Host::spawn(&boot, options, classes).await.map_err(|error| DeviceError::Refused(format!("{error:#}")))?;
         host.greeting = host.request(&description).await?;
         match host.greeting["refused"].as_str() {
             Some(cause) => Err(DeviceError::Malformed(match host.greeting["rules"][0]["fix"].as_str() {
@@ -68,7 +80,7 @@ impl Host {
         }
     }
 
-    async fn spawn(boot: &Boot<'_>, options: &Options) -> anyhow::Result<(Host, Value)> {
+    async fn spawn(boot: &Boot<'_>, options: &Options, classes: Classes) -> anyhow::Result<(Host, Value)> {
         let toolchain = Toolchain::prepare(&options.notify).await?;
         let framework = toolchain.framework(boot.api, &options.notify).await?;
         let runtime = toolchain.native_runtime(boot.api, &framework).await?;
@@ -84,6 +96,14 @@ impl Host {
         java.arg(format!("-Djava.io.tmpdir={}", temporary.display()))
             .arg(format!("-Duser.home={}", boot.folder.display()));
         java.arg(format!("-Xmx{}m", heap_mb(boot.app)?));
+        let archive = match classes {
+            Classes::FromArchive => class_archive(boot.api, &toolchain, options).await?,
+            Classes::ListedIn(file) => {
+                java.arg(format!("-XX:DumpLoadedClassList={file}"));
+                None
+            }
+        };
+        java.args(archive.iter().map(|file| format!("-XX:SharedArchiveFile={}", file.display())));
         java.arg("-cp").arg(toolchain.class_path()?).arg("lockstep.sim.Main");
         java.current_dir(boot.folder).env_clear().env("LANG", "C.UTF-8");
         // The GNU C library would otherwise hoard freed memory for each thread.
@@ -91,9 +111,8 @@ impl Host {
         // Windows cannot load a library without it.
         java.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
         if options.confined {
-            let own = [&toolchain.libraries, &toolchain.build, &framework, &class_lists];
-            let readable =
-                own.into_iter().chain(&runtime).chain(&boot.app.apks).chain(&api_versions).cloned().collect();
+            let own = [&toolchain.libraries, &toolchain.build, &framework, &class_lists].into_iter().chain(&archive);
+            let readable = own.chain(&runtime).chain(&boot.app.apks).chain(&api_versions).cloned().collect();
             let allowance = Allowance { jdk: &toolchain.jdk.home, readable, writable: boot.folder };
             confine(&mut java, &allowance)?;
         }

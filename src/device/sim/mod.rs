@@ -1,5 +1,6 @@
 //! The simulated device: an app's own code on Android's own framework, in a confined JVM.
 
+mod class_archive;
 pub mod confine;
 mod folder;
 mod host;
