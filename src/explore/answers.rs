@@ -12,6 +12,7 @@ use crate::model::{Action, Gesture, Screen};
 
 const VALUES_PER_FIELD: usize = 12;
 const REFUSALS_PER_FORM: u32 = 40;
+const NAMES_PER_SIGN_IN: u32 = 2;
 const MOST_CODES: usize = 4;
 
 #[derive(Default)]
@@ -145,11 +146,19 @@ impl Answers {
                 && complaint.iter().any(|line| line.to_lowercase().contains(label) && line.len() > label.len() + 2)
         };
         let blamed = if marked.is_empty() { fields.iter().copied().filter(is_named).collect() } else { marked };
+        // Guessing at a sign-in gets nowhere, and may lock an account. Only the form of its one name is worth mending.
+        if let ([password], [_]) = (&passwords[..], &fields[..])
+            && (is_named(password)
+                || tree[*password].error.is_some()
+                || self.forms[&dispute].refusals > NAMES_PER_SIGN_IN)
+        {
+            return None;
+        }
         if !blamed.is_empty() {
             let changed = blamed.iter().filter(|&&field| self.try_another(screen, form, field, complaint)).count();
             return (changed > 0).then_some(Refusal { is_certain: true });
         }
-        // Guessing at a sign-in gets nowhere, and may lock an account.
+        // With one password, it may be a sign-in still.
         while passwords.len() != 1 {
             let suspect = *fields.get(self.forms[&dispute].suspect)?;
             if self.try_another(screen, form, suspect, complaint) {

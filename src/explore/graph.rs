@@ -253,8 +253,10 @@ impl Graph {
             if let Some(attempt) =
                 self.known[self.places[place].known].attempts.get_mut(&candidate.key).filter(|_| stayed)
             {
-                attempt.changes_state |=
-                    action.target().is_some() && action.scroll_direction().is_none() && transition.is_eventful;
+                attempt.changes_state |= action.target().is_some()
+                    && action.scroll_direction().is_none()
+                    && candidate.page_swipe().is_none()
+                    && transition.is_eventful;
             }
             match arrival {
                 Some(arrival) => self.connect(place, &candidate, Vec::new(), arrival),
@@ -412,7 +414,10 @@ impl Graph {
             return;
         }
         if candidate.page_swipe().is_some() {
-            self.idle_page_swipes = if transition.is_eventful { 0 } else { self.idle_page_swipes + 1 };
+            let [before, after] =
+                [transition.step.screen.as_ref(), transition.arrival].map(|it| it.map(|it| wording(it)));
+            let is_idle = before == after && transition.toasts.is_empty();
+            self.idle_page_swipes = if is_idle { self.idle_page_swipes + 1 } else { 0 };
         }
         *self.effort.entry(self.places[place].screen.activity.clone()).or_default() += 1;
         *self.familiarity.entry(control).or_default() += 1;
@@ -493,9 +498,6 @@ impl Graph {
 
     /// For a step that left the structure and the controls as they were.
     fn page_after(&self, from: &Here, action: &Action, screen: &Screen) -> u64 {
-        let wording = |screen: &Screen| {
-            fingerprint(&screen.elements.iter().map(|element| without_numbers(&element.text)).collect_vec())
-        };
         let controls =
             from.candidates.iter().filter(|candidate| !candidate.is_extra && candidate.action.target().is_some());
         let may_turn = matches!(action, Action::Touch { gesture: Gesture::Tap | Gesture::Swipe { .. }, .. })
@@ -574,6 +576,11 @@ impl Graph {
             self.places.remove_edge(way);
         }
     }
+}
+
+/// Stays the same while a clock ticks.
+fn wording(screen: &Screen) -> u64 {
+    fingerprint(&screen.elements.iter().map(|element| without_numbers(&element.text)).collect_vec())
 }
 
 /// A menu, dialog or drawer.

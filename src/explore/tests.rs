@@ -145,3 +145,15 @@ fn a_pages_only_button_is_pressed_on_the_first_visit_though_it_did_nothing_on_ot
     let after_first_visit = |page| &taken[taken.iter().position(|action| action == page).unwrap() + 1];
     assert!(pages.into_iter().all(|page| after_first_visit(page) == "Go"), "{taken:?}");
 }
+
+#[test]
+fn a_ticking_clock_does_not_keep_the_swipes_coming() {
+    let (pages, mut page, mut seconds) = (["A", "B", "C", "D", "E"], "Home", 0);
+    let taken = explore(|action| {
+        page = pages.into_iter().find(|page| *page == action).unwrap_or(if action == "back" { "Home" } else { page });
+        seconds += 1;
+        let clock = format!("10:{seconds}");
+        Some(if page == "Home" { buttons(page, &pages) } else { buttons(page, &[&clock]) })
+    });
+    assert_eq!(taken.iter().filter(|action| *action == "swipe").count(), 9, "{taken:?}");
+}

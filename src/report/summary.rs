@@ -204,7 +204,7 @@ pub fn set_aside(run: &RunResult) -> Option<String> {
 /// Such as "crash in Cart on sim:28 and sim:29".
 pub fn title(finding: &FindingResult) -> String {
     let devices = match &finding.level_range {
-        _ if finding.shared => "every device".to_owned(),
+        _ if finding.shared && finding.devices.len() > 1 => "every device".to_owned(),
         Some(range) if finding.devices.len() > 2 && finding.devices.len() == finding.levels.len() => {
             format!("levels {range}")
         }

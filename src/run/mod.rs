@@ -204,8 +204,9 @@ impl Run<'_> {
         if let Some(saved) = &self.plan.exploring.resume {
             saved.write(&self.folder.join(saved_graph::RESUMED_FILE))?;
             let earlier = text::count(saved.moves.len(), "earlier step");
-            let summary =
-                format!("This run resumes from {earlier}. What those tried, and what they found, is not repeated here");
+            let summary = format!(
+                "This run resumes from {earlier}. What those tried is not tried again, so their findings may be missing here."
+            );
             recorder.note(NoteKind::NotRun, summary)?;
         }
         environment::seed(devices, recorder, &self.plan.baseline.env).await?;

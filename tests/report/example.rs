@@ -6,6 +6,7 @@ use crate::common::{SHOP_FINDINGS, SHOP_IDS};
 #[test]
 fn with_no_device_attached_it_names_the_planted_bugs_and_writes_every_output() {
     let run = EXAMPLE.clone().says("simulated ones: sim:28 and sim:35").says("FLAG_IMMUTABLE");
+    let run = run.says("Android's rule (missing-api)");
     assert_eq!(run.findings(), SHOP_FINDINGS);
     let results = run.results();
     assert_eq!(run.ids(), SHOP_IDS);

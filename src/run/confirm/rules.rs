@@ -10,6 +10,8 @@ use crate::model::{DeviceSet, RuleHit};
 /// Each costs a replay.
 const MOST_TRIED: usize = 6;
 const MOST_TOGETHER: usize = 2;
+/// It cannot be switched off, and a device names it only for the very error that the app died of.
+const MISSING_API: &str = "missing-api";
 
 impl Confirmer<'_> {
     /// The rules without which the symptom does not show.
@@ -28,7 +30,9 @@ impl Confirmer<'_> {
         let is_shared = |rule: &&RuleHit| other.into_iter().flat_map(hits_on).any(|other| other == *rule);
         let candidates = symptom.rules.iter().chain(hits_on(symptom.device).filter(|rule| !is_shared(rule)));
         let devices: DeviceSet = other.into_iter().chain([symptom.device]).collect();
-        let mut proved = Vec::new();
+        let is_crash = symptom.follower.is_none();
+        let mut proved =
+            symptom.rules.iter().filter(|rule| is_crash && rule.name == MISSING_API).cloned().collect_vec();
         for rule in candidates.unique_by(|rule| &rule.name).take(MOST_TRIED) {
             // Another rule may stand behind this one, and get its turn only now.
             let mut suspended = vec![rule.clone()];

@@ -1,5 +1,7 @@
 //! Forms that refuse.
 
+use itertools::Itertools;
+
 use super::Lab;
 use crate::model::{Action, Gesture};
 
@@ -44,8 +46,17 @@ fn each_field_gets_its_turn_when_the_complaint_names_none() {
 
 #[test]
 fn nothing_is_guessed_at_a_sign_in() {
-    let (typed, was_passed) = fill(true, |_| Some("Virhe"));
-    assert!(!was_passed && !typed.is_empty() && typed.iter().all(|text| text == "Lockstep"), "{typed:?}");
+    let complaints: [fn(&[String; 2]) -> _; 2] = [|_| Some("Virhe"), |_| Some("Väärä nimi tai koodi")];
+    for (typed, was_passed) in complaints.map(|complaint| fill(true, complaint)) {
+        assert!(!was_passed && !typed.is_empty() && typed.iter().all(|text| text == "Lockstep"), "{typed:?}");
+    }
+}
+
+#[test]
+fn a_sign_in_that_blames_its_name_alone_gets_two_others() {
+    assert!(fill(true, |[name, _]| (!name.contains('@')).then_some("Nimi: esim. anna@example.com")).1);
+    let (typed, _) = fill(true, |_| Some("Tuntematon nimi"));
+    assert_eq!(typed.iter().unique().count(), 3, "{typed:?}");
 }
 
 #[test]
