@@ -30,9 +30,7 @@ fn the_commands_that_the_page_offers_run_from_disk_and_from_a_server() {
         }
         // The others differ from it in their file alone, and each would start a device.
         let (id, [replay, _]) = &copied[0];
-        if place == "served" {
-            run(replay).exits(1).says(&format!("{id} still shows"));
-        }
+        run(replay).exits(1).says(&format!("{id} still shows"));
     }
 }
 

@@ -16,7 +16,7 @@ use common::{Finished, Workspace, repository, shop, test_app};
 /// The whole example, explored by two devices that its DroidBot script signs in.
 static SCRIPTED: LazyLock<Finished> = LazyLock::new(|| {
     let flags = ["-d", "sim:30", "-d", "sim:34", "--batch", "1", "--script", &repository("example/sign-in.json")];
-    Workspace::new().run([shop(1).as_str()].into_iter().chain(flags))
+    Workspace::new().run([shop(1).as_str()].into_iter().chain(flags)).exits(1)
 });
 
 /// Explores the app with hidden ways in, on one device unless `flags` name more.
