@@ -178,15 +178,13 @@ fn plain_actions(screen: &Screen, guard: &Guard, answers: &Answers) -> Offers {
             let (key, likeness) = (numbered(fingerprint(&(kind, words))), fingerprint(&(kind, without_numbers(label))));
             let is_own_work = scrolls.is_none() && values::shows_typed_text(tree, target);
             let in_row = row.is_some();
+            let in_drawer = drawer.as_ref().is_some_and(|drawer| drawer.contains(&target));
             // A drawer ticks the page that is showing.
-            let is_option = tree[tree.subtree(target)].iter().any(|part| part.checkable)
-                && !drawer.as_ref().is_some_and(|drawer| drawer.contains(&target));
+            let is_option = tree[tree.subtree(target)].iter().any(|part| part.checkable) && !in_drawer;
             let is_minor = scrolls.is_none() && (is_option || link.is_some() || is_hold && row.is_none());
             let is_signpost = !is_minor
                 && !is_hold
-                && (is_menu
-                    || drawer.as_ref().is_some_and(|drawer| drawer.contains(&target))
-                    || tree.ancestors(target).any(|around| is_toolbar(&tree[around])));
+                && (is_menu || in_drawer || tree.ancestors(target).any(|around| is_toolbar(&tree[around])));
             let around = element.parent.map(|parent| (&tree[parent].class, &tree[parent].id));
             let kin = fingerprint(&(action.verb(), scrolls, &element.class, around, is_minor));
             let above = if in_row { row_above.insert(kin, key) } else { None };

@@ -84,6 +84,11 @@ impl Toolchain {
         Ok(folders)
     }
 
+    /// The argument that has `java` read the simulated device's flags.
+    pub fn java_options(&self) -> String {
+        format!("@{}", self.build.join("java-options").display())
+    }
+
     pub fn class_path(&self) -> Result<OsString> {
         Ok(std::env::join_paths([self.build.join("lockstep.jar")].into_iter().chain(jars(&self.libraries)))?)
     }

@@ -5,13 +5,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::host::Classes;
+use super::host::{Classes, DEADLINE};
 use super::{Boot, DeviceFolder, Host, Options};
 use crate::app::{App, example_apks};
 use crate::device::Input;
@@ -20,7 +20,6 @@ use crate::support::{Notice, cache, text};
 use crate::toolchain::Toolchain;
 
 const ARCHIVE: &str = "classes.jsa";
-const DEADLINE: Duration = Duration::from_mins(4);
 
 /// One serves all levels, and is made on the first that is wanted. None where it could not be made.
 pub async fn class_archive(api: u32, toolchain: &Toolchain, options: &Options) -> Result<Option<PathBuf>> {
@@ -59,7 +58,7 @@ async fn make(api: u32, toolchain: &Toolchain, options: &Options, kept: &Path) -
     host.shut_down().await;
 
     let mut java = toolchain.jdk.command("java");
-    java.arg(format!("@{}", toolchain.build.join("java-options").display())).current_dir(device.path());
+    java.arg(toolchain.java_options()).current_dir(device.path());
     java.args(["-Xshare:dump", "-XX:SharedClassListFile=loaded", &format!("-XX:SharedArchiveFile={ARCHIVE}")]);
     let output = timeout(DEADLINE, java.arg("-cp").arg(toolchain.class_path()?).output()).await??;
     ensure!(output.status.success(), "{}", text::decode(&output.stderr));

@@ -26,7 +26,7 @@ use crate::support::{cache, process, text};
 use crate::toolchain::Toolchain;
 
 /// Long, for a busy machine. The host itself notices a hung app.
-const DEADLINE: Duration = Duration::from_mins(4);
+pub(super) const DEADLINE: Duration = Duration::from_mins(4);
 
 /// A JVM keeps some memory of every process that it has run. Once it has grown by this much, it is replaced.
 const RESTART_GROWTH_PERCENT: u64 = 12;
@@ -92,7 +92,7 @@ impl Host {
         let api_versions = api_versions();
 
         let mut java = process::command(toolchain.jdk.tool("java"));
-        java.arg(format!("@{}", toolchain.build.join("java-options").display()));
+        java.arg(toolchain.java_options());
         java.arg(format!("-Djava.io.tmpdir={}", temporary.display()))
             .arg(format!("-Duser.home={}", boot.folder.display()));
         java.arg(format!("-Xmx{}m", heap_mb(boot.app)?));
